@@ -1,0 +1,1 @@
+"""People tracks, occupancy and counts from one camera."""

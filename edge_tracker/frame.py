@@ -1,0 +1,59 @@
+"""The picture that sources hand to the tracker."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_tracker.errors import InputError
+
+WORKING_PIXELS = 288 * 216
+SMALLEST_SIDE = 32
+LARGEST_SIDE = 8192
+LONGEST_ASPECT = 8
+
+Plane = NDArray[np.uint8]
+
+
+def working_size(width: int, height: int) -> tuple[int, int]:
+    """The even width and height at which a picture of this size is tracked."""
+    short, long = sorted((width, height))
+    if short < SMALLEST_SIDE or long > LARGEST_SIDE or long > LONGEST_ASPECT * short:
+        raise InputError(
+            f"a {width}x{height} picture cannot be tracked: each side must be {SMALLEST_SIDE} to {LARGEST_SIDE}"
+            f" pixels, and at most {LONGEST_ASPECT} times the other"
+        )
+    scale = min(1.0, math.sqrt(WORKING_PIXELS / (width * height)))
+    return 2 * int(width * scale / 2 + 1e-6), 2 * int(height * scale / 2 + 1e-6)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A full-range YUV 4:2:0 picture and its time.
+
+    The planes are cheapest at `working_size(*size)`; the tracker scales any others. Rows may be padded.
+    """
+
+    y: Plane
+    u: Plane
+    v: Plane
+    seconds: float
+    size: tuple[int, int]
+    """Width and height of the picture as the camera took it. Tracks are given in these pixels."""
+
+    @classmethod
+    def from_bgr(cls, image: Plane, seconds: float) -> Frame:
+        """Scale and convert an image as OpenCV gives it."""
+        size = image.shape[1], image.shape[0]
+        small = cv2.resize(image, working_size(*size), interpolation=cv2.INTER_AREA)
+        y, v, u = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
+        return cls(np.asarray(y), np.ascontiguousarray(u[::2, ::2]), np.ascontiguousarray(v[::2, ::2]), seconds, size)
+
+    def to_bgr(self) -> Plane:
+        """The picture at the size of its planes, for drawing on."""
+        v, u = (cv2.resize(plane, self.y.shape[::-1]) for plane in (self.v, self.u))
+        return np.asarray(cv2.cvtColor(np.dstack([self.y, v, u]), cv2.COLOR_YCrCb2BGR), np.uint8)
