@@ -1,0 +1,1 @@
+"""Video and silhouette images in, a shape model out. The only user of scikit-learn."""

@@ -1,0 +1,1 @@
+"""What runs on a workstation, or once. Run each from the checkout: python -m tools.NAME"""
