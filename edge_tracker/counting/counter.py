@@ -1,0 +1,155 @@
+"""Following tracks through zones and over lines."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from edge_tracker.counting.events import Event, LineCrossed, TrackEnded, TrackStarted
+from edge_tracker.counting.layout import Anchor, Layout
+from edge_tracker.counting.lines import Gate
+from edge_tracker.counting.occupancy import Occupancy
+from edge_tracker.counting.places import Place, Size
+from edge_tracker.counting.totals import Totals
+from edge_tracker.counting.visitors import HANDOVER_SECONDS, Visitor, predecessor
+from edge_tracker.counting.zones import Zones, leave
+from edge_tracker.tracking.track import Track
+
+WHOLE_PICTURE = None
+
+
+class Counter:
+    """Turns each frame's tracks into events, and keeps the counts."""
+
+    def __init__(self, layout: Layout, anchor: Anchor = "feet") -> None:
+        self.totals = Totals()
+        self.anchor = anchor
+        self._size: Size = (1, 1)
+        self._seconds = 0.0
+        self._visitors: dict[int, Visitor] = {}
+        self._ended: list[Visitor] = []  # for a moment, in case a new track continues one
+        self._events: list[Event] = []
+        self._occupancy: Occupancy[str | None] = Occupancy({})
+        self._gates: list[Gate] = []
+        self.set_layout(layout)
+
+    @property
+    def count(self) -> int:
+        return self._occupancy.counts.get(WHOLE_PICTURE, 0)
+
+    @property
+    def head_counts(self) -> dict[str | None, int]:
+        """Of the zones that do not read empty, and of the whole picture under None."""
+        return self._occupancy.counts
+
+    def zone_count(self, zone: str) -> int:
+        return self._occupancy.counts.get(zone, 0)
+
+    def dwell_seconds(self, zone: str) -> float:
+        """The longest stay among those who are in a zone now."""
+        entries = (visitor.stays[zone] for visitor in self._visitors.values() if zone in visitor.stays)
+        return self._seconds - min(entries, default=self._seconds)
+
+    def set_layout(self, layout: Layout) -> None:
+        """Count by another layout from the next frame on. Totals stay."""
+        self.layout = layout
+        self._forget_ways()
+        for visitor in self._visitors.values():
+            for name in [name for name in visitor.stays if name not in layout.zones]:
+                self._events.append(leave(visitor.stays, name, self._seconds, visitor.id))
+        delays: dict[str | None, float] = {WHOLE_PICTURE: layout.clear_after}
+        for name, zone in layout.zones.items():
+            delays[name] = layout.clear_after if zone.clear_after is None else zone.clear_after
+        counts, self._occupancy = self._occupancy.counts, Occupancy(delays)
+        self._occupancy.counts = {area: count for area, count in counts.items() if area in delays}
+        self._fit(self._size)
+
+    def update(self, tracks: Sequence[Track], seconds: float, size: Size, hidden: Collection[int] = ()) -> list[Event]:
+        """Take one frame's tracks, in pixels of `size`. `hidden` are the ids that are missing but may come back."""
+        self._seconds = seconds
+        if size != self._size:
+            self._forget_ways()
+            self._fit(size)
+        listed = {track.id for track in tracks}
+        for track_id in [known for known in self._visitors if known not in listed and known not in hidden]:
+            self._end(self._visitors.pop(track_id))
+        present: dict[str | None, int] = {WHOLE_PICTURE: len(tracks)} if tracks else {}
+        for track in tracks:
+            for name in self._follow(track, listed).stays:
+                present[name] = present.get(name, 0) + 1
+        self._occupancy.update(present, seconds)
+        while self._ended and seconds - self._ended[0].place.seconds > HANDOVER_SECONDS:
+            self._settle(self._ended.pop(0))
+        return self._take_events()
+
+    def interrupt(self) -> list[Event]:
+        """The stream has a gap here, which no crossing may span."""
+        self._forget_ways()
+        self._occupancy.counts = {}
+        return self._take_events()
+
+    def finish(self) -> list[Event]:
+        """The stream is over: end every track."""
+        while self._visitors:
+            self._end(self._visitors.pop(next(iter(self._visitors))))
+        return self.interrupt()
+
+    def _fit(self, size: Size) -> None:
+        self._size, aspect = size, size[0] / size[1]
+        self._zones = Zones(self.layout.zones, self.anchor, aspect)
+        self._gates = [Gate(name, line, self.anchor, aspect) for name, line in self.layout.lines.items()]
+
+    def _follow(self, track: Track, listed: Collection[int]) -> Visitor:
+        place = Place.of(track.box, self._seconds, self._size)
+        velocity = track.velocity[0] / self._size[1], track.velocity[1] / self._size[1]
+        if visitor := self._visitors.get(track.id):
+            self._move(visitor, place)
+        else:
+            path = [*(Place.of(box, seconds, self._size) for seconds, box in track.earlier), place]
+            visitor = Visitor(track.id, path[0].seconds, path[0])
+            self._events.append(TrackStarted(visitor.since, track.id, track.returning_of))
+            lost = [*self._ended, *(other for other in self._visitors.values() if other.id not in listed)]
+            if old := predecessor(lost, path, velocity):
+                visitor.place, visitor.passages, old.passages = old.place, old.passages, []
+            self._visitors[track.id] = visitor
+            for step in path:
+                if step.seconds >= visitor.place.seconds:
+                    self._move(visitor, step)
+        visitor.velocity = velocity
+        return visitor
+
+    def _move(self, visitor: Visitor, place: Place) -> None:
+        if self.layout.zones:
+            self._events += self._zones.follow(visitor.stays, place, visitor.id)
+        if not visitor.passages:
+            visitor.passages = [gate.approach(place) for gate in self._gates]
+        for gate, passage in zip(self._gates, visitor.passages, strict=True):
+            if crossing := gate.follow(passage, visitor.place, place, visitor.id):
+                self._count(crossing)
+        visitor.place = place
+
+    def _end(self, visitor: Visitor) -> None:
+        seconds = visitor.place.seconds
+        self._events += [leave(visitor.stays, name, seconds, visitor.id) for name in list(visitor.stays)]
+        self._events.append(TrackEnded(seconds, visitor.id, seconds - visitor.since))
+        self._ended.append(visitor)
+
+    def _settle(self, visitor: Visitor) -> None:
+        """Someone who was last seen just past a line has crossed it."""
+        for gate, passage in zip(self._gates, visitor.passages, strict=False):
+            if crossing := gate.settle(passage, visitor.id):
+                self._count(crossing)
+
+    def _forget_ways(self) -> None:
+        while self._ended:
+            self._settle(self._ended.pop(0))
+        for visitor in self._visitors.values():
+            visitor.passages = []
+
+    def _count(self, crossing: LineCrossed) -> None:
+        room_lines = self.layout.room_lines
+        self.totals.add(crossing, into_room=room_lines is None or crossing.line in room_lines)
+        self._events.append(crossing)
+
+    def _take_events(self) -> list[Event]:
+        events, self._events = self._events, []
+        return events

@@ -1,0 +1,39 @@
+"""Where a track is, as zones and lines see it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from edge_tracker.tracking.track import Box
+
+Size = tuple[int, int]
+
+MARGIN = 0.15
+"""How far past a line, or out of a zone, someone must be for it to count, in body heights. Swaying stays within it."""
+
+
+class Place(NamedTuple):
+    """The anchors of a box cut to the picture. The unit is the picture's height, so resolution does not matter."""
+
+    seconds: float
+    x: float
+    feet: float
+    centre: float
+    body: float
+
+    @classmethod
+    def of(cls, box: Box, seconds: float, size: Size) -> Place:
+        left, top, right, bottom = corners_inside(box, size)
+        unit = size[1]
+        return cls(seconds, (left + right) / 2 / unit, bottom / unit, (top + bottom) / 2 / unit, box.height / unit)
+
+
+def corners_inside(box: Box, size: Size) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom of the part of a box that is in the picture."""
+    left, top, right, bottom = box.left, box.top, box.left + box.width, box.top + box.height
+    width, height = size
+    if left < 0 or right > width:
+        left, right = min(max(left, 0), width), min(max(right, 0), width)
+    if top < 0 or bottom > height:
+        top, bottom = min(max(top, 0), height), min(max(bottom, 0), height)
+    return left, top, right, bottom

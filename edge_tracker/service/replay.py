@@ -1,0 +1,86 @@
+"""Tracking a recording as fast as it can be read."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from edge_tracker.counting import Event
+from edge_tracker.counting.places import Size, corners_inside
+from edge_tracker.files import replacing
+from edge_tracker.frame import Frame
+from edge_tracker.service.messages import EventEncoder
+from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.service.store import Store
+from edge_tracker.tracking.track import Track
+
+Output = Callable[[int, Frame, list[Track]], None]
+
+
+def replay(
+    frames: Iterable[Frame],
+    pipeline: Pipeline,
+    *,
+    fps: float,
+    length: int | None = None,
+    mot: Path | None = None,
+    render: Path | None = None,
+    state: Path | None = None,
+) -> None:
+    """Print the events as JSON lines. Files and state are written only if every frame could be read."""
+    encoder, start = EventEncoder(), time.time()
+    with ExitStack() as stack:
+        outputs = [stack.enter_context(_mot_file(mot))] if mot else []
+        outputs += [stack.enter_context(_rendering(render, pipeline, fps))] if render else []
+        if store := stack.enter_context(Store(state)) if state else None:
+            record = store.load_record()
+            pipeline.counter.totals = record.totals
+            store.load_scene(pipeline.tracker, occupants=False)
+        write: Callable[[str], None] = print
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            frames, write = stack.enter_context(tqdm(frames, total=length, unit="frame", leave=False)), tqdm.write
+
+        def report(events: list[Event]) -> None:
+            for event in events:
+                write(encoder.encode(event, start))
+                sys.stdout.flush()
+
+        for number, frame in enumerate(frames, 1):
+            tracks, events = pipeline.step(frame)
+            report(events)
+            for output in outputs:
+                output(number, frame, tracks)
+        report(pipeline.counter.finish())
+        if store:
+            store.save_scene(pipeline.tracker.export_scene())
+            store.save_record(record)
+
+
+@contextmanager
+def _mot_file(path: Path) -> Iterator[Output]:
+    with replacing(path) as draft, draft.open("w") as file:
+        yield lambda number, frame, tracks: file.writelines(_mot_rows(number, frame.size, tracks))
+
+
+def _mot_rows(number: int, size: Size, tracks: list[Track]) -> Iterator[str]:
+    for track in tracks:
+        left, top, right, bottom = corners_inside(track.box, size)
+        if right > left and bottom > top:
+            box = f"{left:.1f},{top:.1f},{right - left:.1f},{bottom - top:.1f}"
+            yield f"{number},{track.id},{box},{track.confidence:.2f},-1,-1,-1\n"
+
+
+@contextmanager
+def _rendering(path: Path, pipeline: Pipeline, fps: float) -> Iterator[Output]:
+    from edge_tracker.drawing import Renderer
+    from edge_tracker.sources.pictures import for_drawing
+    from edge_tracker.sources.writer import write_video
+
+    renderer = Renderer(pipeline.tracker, pipeline.counter)
+    with write_video(path, fps) as video:
+        yield lambda _, frame, tracks: video.write(renderer.draw(for_drawing(frame), tracks), frame.seconds)

@@ -1,0 +1,60 @@
+"""Decoded pictures to upright frames at the working size, with no trip through BGR."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import VideoReformatter
+
+from edge_tracker.frame import Frame, Plane, working_size
+
+DRAWING_SIDE = 960
+
+
+@dataclass(frozen=True, slots=True)
+class DecodedFrame(Frame):
+    """A frame that still has the picture it was scaled from."""
+
+    picture: VideoFrame
+    rotate: int
+
+
+class Converter:
+    """Scales the pictures of one stream, and turns them clockwise by `rotate` degrees."""
+
+    def __init__(self, rotate: int = 0) -> None:
+        self._rotate = rotate
+        self._scaler = VideoReformatter()
+
+    def convert(self, picture: VideoFrame, seconds: float) -> DecodedFrame:
+        rotate = (self._rotate - getattr(picture, "rotation", 0)) % 360  # phones note how they were held
+        size = picture.width, picture.height
+        y, u, v = turned(_planes(self._scaler, picture, working_size(*size)), rotate)
+        return DecodedFrame(y, u, v, seconds, turned_size(size, rotate), picture, rotate)
+
+
+def for_drawing(frame: Frame) -> Frame:
+    """The same frame with sharper planes, up to `DRAWING_SIDE` pixels long, if its source has them."""
+    if not isinstance(frame, DecodedFrame):
+        return frame
+    picture = frame.picture
+    scale = min(1.0, DRAWING_SIDE / max(frame.size))
+    size = 2 * int(picture.width * scale / 2), 2 * int(picture.height * scale / 2)
+    y, u, v = turned(_planes(VideoReformatter(), picture, size), frame.rotate)
+    return Frame(y, u, v, frame.seconds, frame.size)
+
+
+def turned(planes: list[Plane], rotate: int) -> list[Plane]:
+    return [np.ascontiguousarray(np.rot90(plane, -(rotate // 90))) for plane in planes] if rotate else planes
+
+
+def turned_size(size: tuple[int, int], rotate: int) -> tuple[int, int]:
+    return (size[1], size[0]) if rotate // 90 % 2 else size
+
+
+def _planes(scaler: VideoReformatter, picture: VideoFrame, size: tuple[int, int]) -> list[Plane]:
+    # Of the ways to ask for full range, only the "j" format gives it in every version of PyAV.
+    scaled = scaler.reformat(picture, *size, "yuvj420p", interpolation="AREA")
+    return [np.ndarray((p.height, p.width), np.uint8, p, strides=(p.line_size, 1)) for p in scaled.planes]  # type: ignore[arg-type]
