@@ -6,19 +6,43 @@ FOLDER holds silhouettes of upright people, white on black. The other two models
 from __future__ import annotations
 
 import argparse
+import math
+import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from edge_tracker.scenes import Camera, Person, Route, silhouette
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.training.folders import read_folder
-from edge_tracker.training.poses import learn_model
+from edge_tracker.training.poses import STEP_SECONDS, learn_model
 from edge_tracker.training.silhouettes import Silhouette
-from tools.overhead_figures import draw_walks
 
 MODELS = Path(__file__).parent.parent / "edge_tracker" / "models"
 VEHICLE_ASPECT = 0.45
+RESTARTS = 50
+FURTHEST_OFF_AXIS = math.tan(math.radians(20))
+STEPS = 6
+
+
+def overhead_walks(count: int) -> Iterator[Silhouette]:
+    """A few steps each of people of any heading, at and near the axis of a camera that looks straight down."""
+    chance = random.Random(0)
+    for walk in range(count):
+        ceiling, speed = chance.uniform(2.7, 4.5), chance.uniform(0.3, 1.5)
+        bearing, heading = chance.uniform(0, math.tau), chance.uniform(0, 360)
+        off_axis = ceiling * FURTHEST_OFF_AXIS * chance.random()
+        aim = off_axis * math.cos(bearing), off_axis * math.sin(bearing)
+        camera = Camera(height=ceiling, tilt=90, field=130, aim=aim, turn=heading)
+        route = Route((-speed, 0), start=-1 + STEPS * STEP_SECONDS / 2, speed=speed).to((speed, 0))
+        person = Person(route, look=walk, height=chance.uniform(1.55, 1.9))
+        # The drawn figure is slim. Coats, bags and a blurred outline widen a real one.
+        coat = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (chance.randrange(9, 25, 2),) * 2)
+        for seconds in (step * STEP_SECONDS for step in range(STEPS)):
+            body = Silhouette.cut(silhouette(person, camera, seconds, (1200, 900))).mask
+            yield Silhouette.cut(np.asarray(cv2.dilate(np.pad(body, len(coat)), coat)), walk, seconds)
 
 
 def vehicle_model() -> ShapeModel:
@@ -36,8 +60,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=MODELS, help="folder for the models (default: the package's)")
     args = parser.parse_args()
     for model in (
-        learn_model(read_folder(args.folder), kind="upright", poses=4),
-        learn_model(list(draw_walks(300)), kind="overhead", poses=6),
+        learn_model(read_folder(args.folder), kind="upright", poses=4, restarts=RESTARTS),
+        learn_model(list(overhead_walks(400)), kind="overhead", poses=6, restarts=RESTARTS),
         vehicle_model(),
     ):
         (args.output / f"{model.kind}.npz").write_bytes(model.to_bytes())

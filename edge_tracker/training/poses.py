@@ -15,7 +15,6 @@ from edge_tracker.errors import InputError
 from edge_tracker.tracking.shapes import Kind, ShapeModel
 from edge_tracker.training.silhouettes import Patches, Silhouette, fitting_width, normalise
 
-RESTARTS = 4
 WIDEST_SHARE = 0.88
 """The few silhouettes wider than this share of the patch are left out, or their pose would have no margin."""
 STEP_SECONDS = 0.1
@@ -28,13 +27,15 @@ PRIOR_STEPS = 5
 Labels = NDArray[np.intp]
 
 
-def learn_model(silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, seed: int = 0) -> ShapeModel:
+def learn_model(
+    silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, seed: int = 0, restarts: int = 8
+) -> ShapeModel:
     """K-means over the silhouettes and their mirror images. Poses come narrowest first."""
     patch_width = fitting_width(silhouettes)
     silhouettes = [one for one in silhouettes if one.reach <= WIDEST_SHARE * patch_width]
     patches = normalise(silhouettes, patch_width)
     patches = np.concatenate([patches, patches[:, :, ::-1]])
-    labels = _cluster(patches, poses, seed)
+    labels = _cluster(patches, poses, seed, restarts)
     members = [patches[labels == pose] for pose in range(poses)]
     means = np.stack([group.mean(axis=0) for group in members])
     variances = np.stack([group.var(axis=0) for group in members])
@@ -43,11 +44,11 @@ def learn_model(silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, se
     return ShapeModel(kind, means, variances, transitions, patch_width)
 
 
-def _cluster(patches: Patches, poses: int, seed: int) -> Labels:
+def _cluster(patches: Patches, poses: int, seed: int, restarts: int) -> Labels:
     # Half the resolution tells poses apart as well, in a quarter of the time.
     coarse = sum(patches[:, row::2, column::2] for row in (0, 1) for column in (0, 1))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        labels = KMeans(poses, n_init=RESTARTS, random_state=seed).fit_predict(np.reshape(coarse, (len(patches), -1)))
+        labels = KMeans(poses, n_init=restarts, random_state=seed).fit_predict(np.reshape(coarse, (len(patches), -1)))
     if (found := len(np.unique(labels))) < poses:
         raise InputError(f"the silhouettes are too alike for {poses} poses: use --poses {found}, or add other ones")
     spreads = [patches[labels == pose].mean(axis=0).max(axis=0).sum() for pose in range(poses)]

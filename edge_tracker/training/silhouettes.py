@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS
+from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS, Kind
 
 SOLID = 128
 BODY_COLUMNS = 24
 """Nearly all bodies fit within this many of a patch's columns. The fit needs the background round them."""
 OVERSAMPLING = 3
+UPRIGHT_ASPECT = 1.15
+STORED_SIDE = 128
+MOST_SILHOUETTES = 1200
+"""Kept from each input. More would not change the poses, and memory must not grow with a video's length."""
 
 Patches = NDArray[np.float32]
 
@@ -30,11 +35,24 @@ class Silhouette:
     picture: Plane | None = None
     """BGR, the size of the mask, for people to look at."""
 
-    @property
+    @classmethod
+    def cut(cls, mask: Plane, walk: int | None = None, seconds: float = 0, picture: Plane | None = None) -> Silhouette:
+        """Crop a mask that has a solid part to that part, and bring it to the stored size."""
+        left, top, width, height = cv2.boundingRect((mask >= SOLID).astype(np.uint8))
+        scale = STORED_SIDE / max(width, height)
+        size = max(round(width * scale), 1), max(round(height * scale), 1)
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+
+        def stored(image: Plane) -> Plane:
+            return np.asarray(cv2.resize(image[top : top + height, left : left + width], size, interpolation=method))
+
+        return cls(stored(mask), walk, seconds, None if picture is None else stored(picture))
+
+    @cached_property
     def centroid(self) -> float:
         """In pixels from the left edge."""
         columns = self.mask.sum(axis=0, dtype=np.float64)
-        return float((columns * np.arange(len(columns))).sum() / columns.sum()) + 0.5
+        return float((columns * np.arange(len(columns))).sum() / max(columns.sum(), 1)) + 0.5
 
     @property
     def reach(self) -> float:
@@ -42,6 +60,10 @@ class Silhouette:
         height, width = self.mask.shape
         centroid = self.centroid
         return float(2 * max(centroid, width - centroid) / height)
+
+    def area(self, patch_width: float) -> float:
+        """In pixels of a patch, including any part that the patch would cut off."""
+        return float(self.mask.sum()) / 255 * BODY_ROWS * PATCH_COLUMNS / (patch_width * len(self.mask) ** 2)
 
     def patch(self, patch_width: float) -> Patches:
         """Scaled and centred as a shape model's poses are, from 0 to 1."""
@@ -56,16 +78,16 @@ class Silhouette:
         return np.divide(small, 255, dtype=np.float32)
 
 
-def solid_part(mask: Plane) -> tuple[slice, slice]:
-    """The rows and columns that hold the body."""
-    left, top, width, height = cv2.boundingRect((mask >= SOLID).astype(np.uint8))
-    return slice(top, top + height), slice(left, left + width)
-
-
 def fitting_width(silhouettes: Sequence[Silhouette]) -> float:
     """The patch width, in body heights, that leaves a margin beside nearly all of these."""
     reach = np.quantile([silhouette.reach for silhouette in silhouettes], 0.8)
     return round(float(np.clip(reach * PATCH_COLUMNS / BODY_COLUMNS, 0.2, 10)), 2)
+
+
+def likely_kind(silhouettes: Sequence[Silhouette]) -> Kind:
+    """People seen from the side or at a slant are nearly always taller than wide. From above they are not."""
+    aspects = [one.mask.shape[0] / one.mask.shape[1] for one in silhouettes]
+    return "upright" if np.quantile(aspects, 0.2) >= UPRIGHT_ASPECT else "overhead"
 
 
 def normalise(silhouettes: Sequence[Silhouette], patch_width: float) -> Patches:
