@@ -53,7 +53,22 @@ class Frame:
         y, v, u = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
         return cls(np.asarray(y), np.ascontiguousarray(u[::2, ::2]), np.ascontiguousarray(v[::2, ::2]), seconds, size)
 
+    def at_working_size(self) -> Frame:
+        """This frame with contiguous planes of the size that the tracker needs."""
+        width, height = working_size(*self.size)
+        half = width // 2, height // 2
+        y, u, v = _fitted(self.y, (width, height)), _fitted(self.u, half), _fitted(self.v, half)
+        return Frame(y, u, v, self.seconds, self.size)
+
     def to_bgr(self) -> Plane:
         """The picture at the size of its planes, for drawing on."""
         v, u = (cv2.resize(plane, self.y.shape[::-1]) for plane in (self.v, self.u))
         return np.asarray(cv2.cvtColor(np.dstack([self.y, v, u]), cv2.COLOR_YCrCb2BGR), np.uint8)
+
+
+def _fitted(plane: Plane, size: tuple[int, int]) -> Plane:
+    if plane.dtype != np.uint8 or plane.ndim != 2 or not plane.size:
+        raise InputError(f"a frame's planes must be uint8 with rows and columns, got {plane.dtype} {plane.shape}")
+    if plane.shape[::-1] == size:
+        return np.ascontiguousarray(plane)
+    return np.asarray(cv2.resize(plane, size, interpolation=cv2.INTER_AREA), np.uint8)

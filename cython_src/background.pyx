@@ -1,0 +1,173 @@
+"""The per-pixel Gaussian background in YUV, and its foreground probability map.
+
+`luma_model` holds the planes mean, variance, held value and seconds still. `chroma_model` holds, at half the
+size, mean U, mean V (both about zero) and their variance. All sizes are even, and at most WIDEST across.
+"""
+from libc.stdint cimport uint8_t
+from simd cimport clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
+
+cdef enum:
+    WIDEST = 2048
+
+cdef struct Tuning:
+    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1
+
+cdef Tuning T
+
+
+def tune(t):
+    global T
+    T = t
+
+
+cdef wide chroma_row(
+    const_octets luma, const_floats mean, const_octets u, const_octets v,
+    const_floats mean_u, const_floats mean_v, const_floats variance, floats distance, Py_ssize_t count,
+) noexcept nogil:
+    cdef Py_ssize_t x
+    cdef float light, seen_u, seen_v, plain, shaded, result
+    cdef Tuning t = T
+    for x in range(count):  # vectorised
+        light = clamp((luma[2 * x] + f32(8)) / (mean[2 * x] + f32(8)), 0.4, 1.5)
+        seen_u, seen_v = u[x] - f32(128), v[x] - f32(128)
+        plain = squared(seen_u - mean_u[x], seen_v - mean_v[x])
+        shaded = squared(seen_u - light * mean_u[x], seen_v - light * mean_v[x])
+        result = lesser(plain, shaded) / (variance[x] + t.chroma_floor + f32(0.002) * squared(mean_u[x], mean_v[x]))
+        distance[2 * x] = result
+        distance[2 * x + 1] = result
+
+
+cdef inline float squared(float a, float b) noexcept nogil:
+    return a * a + b * b
+
+
+cdef wide probability_row(
+    const_octets luma, const_octets luma_above, const_octets luma_below,
+    const_floats mean, const_floats mean_above, const_floats mean_below,
+    const_floats variance, const_floats colour, octets out, Py_ssize_t count,
+) noexcept nogil:
+    cdef Py_ssize_t x
+    cdef float expected, error, across, down, precision, light, texture, changed, solid
+    cdef Tuning t = T
+    for x in range(1, count - 1):  # vectorised
+        expected = lesser(mean[x], 255)
+        error = luma[x] - expected
+        across, down = mean[x + 1] - mean[x - 1], mean_below[x] - mean_above[x]
+        # Bright pixels flicker more, and pixels on an edge change with the least shake.
+        precision = f32(1) / (
+            variance[x] + t.luma_floor + t.prop * expected * expected + t.slope * squared(across, down)
+        )
+        changed = ramp(error * error * precision + colour[x], t.d0, t.d1)
+        # Light and shade scale a surface and its texture alike. What they cannot explain is solid.
+        light = (luma[x] + f32(8)) / (expected + f32(8))
+        texture = precision * squared(
+            (luma[x + 1] - luma[x - 1]) - light * across, (luma_below[x] - luma_above[x]) - light * down
+        )
+        solid = (
+            ramp(light, t.dark0, t.dark1) + ramp(light, 1.25, 1.6) + ramp(texture, t.t0, t.t1) + ramp(colour[x], t.c0, t.c1)
+        )
+        out[x] = <uint8_t><int>(f32(255) * changed * (t.weak + (f32(1) - t.weak) * lesser(solid, 1)))
+    out[0], out[count - 1] = out[1], out[count - 2]
+
+
+def probability(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
+    const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model, uint8_t[:, ::1] out,
+):
+    """Write the chance, from 0 to 255, that each pixel is foreground."""
+    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below
+    cdef float[WIDEST] colour
+    with nogil:
+        for y in range(rows):
+            half, above, below = y // 2, max(y - 1, 0), min(y + 1, rows - 1)
+            if y % 2 == 0:
+                chroma_row(
+                    &luma[y, 0], &luma_model[0, y, 0], &u[half, 0], &v[half, 0], &chroma_model[0, half, 0],
+                    &chroma_model[1, half, 0], &chroma_model[2, half, 0], colour, columns // 2,
+                )
+            probability_row(
+                &luma[y, 0], &luma[above, 0], &luma[below, 0],
+                &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
+                &luma_model[1, y, 0], colour, &out[y, 0], columns,
+            )
+
+
+cdef struct Rates:
+    float seconds, mean, variance, patience
+
+
+cdef inline float spread(float variance, float error, float rate, float restless) noexcept nogil:
+    """Step towards the upper quartile of the squared error. Unlike a mean, it is not swollen by a passer-by."""
+    return clamp(variance * (f32(1) + (f32(3) * restless if error > variance else f32(-1)) * rate), 0.5, 4000)
+
+
+cdef wide learn_luma_row(
+    const_octets luma, const_octets foreground, const_floats open_, floats mean, floats variance,
+    floats held, floats still, floats step, Rates rates, Py_ssize_t count,
+) noexcept nogil:
+    cdef Py_ssize_t x
+    cdef float seen, error, drift, waited, calm, before
+    for x in range(count):  # vectorised
+        seen, before = luma[x], held[x]
+        error, drift = seen - mean[x], seen - before
+        waited = still[x] + rates.seconds
+        waited = waited if drift * drift < f32(8) * lesser(variance[x], 30) + f32(40) else f32(0)
+        held[x] = before if waited > 0 else seen
+        still[x] = waited
+        calm = ramp(foreground[x], 160, 0)
+        step[x] = open_[x] * greater(rates.mean * calm, f32(1) if (waited > rates.patience) & (calm < f32(0.8)) else f32(0))
+        mean[x] += step[x] * error
+        variance[x] = spread(
+            variance[x], error * error, open_[x] * rates.variance, f32(1) if waited < f32(0.3) else calm
+        )
+
+
+cdef wide learn_chroma_row(
+    const_octets u, const_octets v, const_floats step, const_floats open_,
+    floats mean_u, floats mean_v, floats variance, float rate, Py_ssize_t count,
+) noexcept nogil:
+    cdef Py_ssize_t x
+    cdef float error_u, error_v
+    for x in range(count):  # vectorised
+        error_u, error_v = u[x] - f32(128) - mean_u[x], v[x] - f32(128) - mean_v[x]
+        mean_u[x] += step[2 * x] * error_u
+        mean_v[x] += step[2 * x] * error_v
+        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, 0.7)
+
+
+cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t x
+    cdef float share
+    for x in range(count):  # vectorised
+        share = f32(0) if cover[x] else f32(1)
+        open_[2 * x] = share
+        open_[2 * x + 1] = share
+
+
+def learn(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
+    const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover,
+    float[:, :, ::1] luma_model, float[:, :, ::1] chroma_model,
+    float seconds, float mean_rate, float variance_rate, float patience,
+):
+    """Advance the model by `seconds` wherever `cover` (half size) is 0.
+
+    Foreground that has kept still for `patience` seconds becomes background at once.
+    """
+    cdef Py_ssize_t columns = luma.shape[1], y, half
+    cdef Rates rates = Rates(seconds, mean_rate, variance_rate, patience)
+    cdef float[WIDEST] open_, step
+    with nogil:
+        for y in range(luma.shape[0]):
+            half = y // 2
+            if y % 2 == 0:
+                open_row(&cover[half, 0], open_, columns // 2)
+            learn_luma_row(
+                &luma[y, 0], &foreground[y, 0], open_, &luma_model[0, y, 0], &luma_model[1, y, 0],
+                &luma_model[2, y, 0], &luma_model[3, y, 0], step, rates, columns,
+            )
+            if y % 2 == 0:
+                learn_chroma_row(
+                    &u[half, 0], &v[half, 0], step, open_, &chroma_model[0, half, 0], &chroma_model[1, half, 0],
+                    &chroma_model[2, half, 0], variance_rate, columns // 2,
+                )

@@ -1,0 +1,117 @@
+"""Sparse comparisons of a frame with the background: of the whole view, and of one box."""
+from libc.math cimport fabsf, sqrtf
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+from simd cimport clamp, f32, lesser
+
+cdef enum:
+    BINS = 256
+    GAIN_BINS = 64  # per unit of gain
+
+
+cdef (float, int) peak(const int* counts, int reach) noexcept nogil:
+    """The centre of the fullest window of a histogram, and how much it holds."""
+    cdef int i, best = reach, most = -1, held = 0
+    cdef float moment = 0
+    for i in range(2 * reach):
+        held += counts[i]
+    for i in range(reach, BINS - reach):
+        held += counts[i + reach]
+        if held > most:
+            best, most = i, held
+        held -= counts[i - reach]
+    for i in range(best - reach, best + reach + 1):
+        moment += i * counts[i]
+    return (moment / most if most else -1), most
+
+
+cdef inline int bin_of(float value) noexcept nogil:
+    return <int>clamp(value + f32(0.5), 0, BINS - 1)
+
+
+def survey_view(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
+    const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
+):
+    """The fields of `tracking.lighting.Survey`, in order."""
+    cdef int[BINS] gains, shifts_u, shifts_v, levels
+    cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
+    cdef Py_ssize_t x, y
+    cdef float seen, known, edge, known_edge, jump, next_jump, seen_u, seen_v, gain, shift_u, shift_v
+    cdef float colour = 0, known_colour = 0, energy = 1, known_energy = 1, shared = 0
+    with nogil:
+        memset(gains, 0, sizeof(gains))
+        memset(shifts_u, 0, sizeof(shifts_u))
+        memset(shifts_v, 0, sizeof(shifts_v))
+        memset(levels, 0, sizeof(levels))
+        for y in range(2, luma.shape[0] - 3, 8):
+            for x in range(2 + (y // 8) % 4 * 2, luma.shape[1] - 3, 8):
+                samples += 1
+                levels[luma[y, x]] += 1
+                if cover[y >> 1, x >> 1]:
+                    continue
+                open_ += 1
+                seen, known = luma[y, x], luma_model[0, y, x]
+                if 20 < known < 240 and 4 < seen < 250:
+                    usable += 1
+                    gains[bin_of(GAIN_BINS * seen / known)] += 1
+                seen_u, seen_v = u[y >> 1, x >> 1] - f32(128), v[y >> 1, x >> 1] - f32(128)
+                shifts_u[bin_of(128 + 2 * (seen_u - chroma_model[0, y >> 1, x >> 1]))] += 1
+                shifts_v[bin_of(128 + 2 * (seen_v - chroma_model[1, y >> 1, x >> 1]))] += 1
+                colour += fabsf(seen_u) + fabsf(seen_v)
+                known_colour += fabsf(chroma_model[0, y >> 1, x >> 1]) + fabsf(chroma_model[1, y >> 1, x >> 1])
+                # Clipped, so that a few strong edges do not speak for the whole view.
+                edge = clamp(luma[y + 3, x + 3] - seen, -24, 24)
+                known_edge = clamp(luma_model[0, y + 3, x + 3] - known, -24, 24)
+                energy += edge * edge
+                known_energy += known_edge * known_edge
+                shared += edge * known_edge
+                jump = (seen + 8) / (luma_model[2, y, x] + 8)
+                if not f32(0.8) < jump < f32(1.25):
+                    jumped += 1
+                    next_jump = (luma[y + 3, x + 3] + f32(8)) / (luma_model[2, y + 3, x + 3] + 8)
+                    relit += fabsf(next_jump - jump) < f32(0.12) * jump
+        while brighter * 50 < samples:
+            level -= 1
+            brighter += levels[level]
+        gain, agreeing = peak(gains, 3)
+        shift_u, shift_v = peak(shifts_u, 4)[0], peak(shifts_v, 4)[0]
+        open_ = max(open_, 1)
+    return (
+        gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
+        colour / open_, known_colour / open_, level, sqrtf(energy / open_), sqrtf(known_energy / open_),
+        shared / sqrtf(energy * known_energy), jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
+    )
+
+
+def survey_box(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] foreground, const float[:, :, ::1] luma_model,
+    int left, int top, int right, int bottom,
+):
+    """The fields of `tracking.background.Outline`, in order, for the part of a box that is in the picture."""
+    cdef int x, y, step = 1 + <int>(sqrtf(<float>(right - left) * (bottom - top)) / 28)
+    cdef float present = 1, absent = 1, upright = 1, level = 1, mass = 1, restless = 0, clutter = 0
+    cdef float across, down, rim_across, rim_down, share
+    with nogil:
+        y = max(top, 1)
+        while y < min(bottom, luma.shape[0] - 1):
+            x = max(left, 1)
+            while x < min(right, luma.shape[1] - 1):
+                share = foreground[y, x] * f32(1 / 255.0)
+                if share > f32(0.1):
+                    across, down = luma[y, x + 1] - luma[y, x - 1], luma[y + 1, x] - luma[y - 1, x]
+                    rim_across = foreground[y, x + 1] - foreground[y, x - 1]
+                    rim_down = foreground[y + 1, x] - foreground[y - 1, x]
+                    present += fabsf(across * rim_across + down * rim_down)
+                    absent += fabsf(
+                        (luma_model[0, y, x + 1] - luma_model[0, y, x - 1]) * rim_across
+                        + (luma_model[0, y + 1, x] - luma_model[0, y - 1, x]) * rim_down
+                    )
+                    upright += share * fabsf(across)
+                    level += share * fabsf(down)
+                    mass += share
+                    restless += share * (luma_model[3, y, x] < f32(0.5))
+                    clutter += share * sqrtf(luma_model[1, y, x])
+                x += step
+            y += step
+    return present / (present + absent), upright / (upright + level), (upright + level) / mass, restless / mass, clutter / mass

@@ -1,0 +1,1 @@
+"""Compiled loops, built from cython_src/. They check nothing: their callers in `tracking` do."""

@@ -1,0 +1,99 @@
+"""The model of the empty scene."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from edge_tracker.frame import Frame, Plane
+from edge_tracker.kernels import background, survey
+
+MEAN, VARIANCE, HELD, STILL = range(4)
+"""The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
+FIRST_VARIANCE = 6.0
+
+TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.45, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16)
+
+
+class Survey(NamedTuple):
+    """How a frame compares with the background, away from the layers."""
+
+    gain: float
+    agreeing: float
+    """The share of samples that have that gain."""
+    shift_u: float
+    shift_v: float
+    colour: float
+    known_colour: float
+    brightest: float
+    contrast: float
+    known_contrast: float
+    likeness: float
+    """The correlation of their edges, which light does not change."""
+    jumped: float
+    """The share of the view whose brightness has just jumped."""
+    relit: float
+    """The share of that which jumped as light does, alike in neighbouring pixels."""
+    uncovered: float
+
+
+class Outline(NamedTuple):
+    """The foreground inside one box."""
+
+    present: float
+    """Near 1 if the edges along its rim are in the frame, near 0 if they are in the background, as a ghost's are."""
+    upright: float
+    """The share of its edges that run up and down."""
+    texture: float
+    restless: float
+    """The share of it that has changed lately."""
+    clutter: float
+    """How far the background behind it usually strays, in grey levels."""
+
+
+class Background:
+    """A Gaussian per pixel in YUV. Every frame given to it must be contiguous and of the first one's size."""
+
+    def __init__(self, frame: Frame) -> None:
+        background.tune(TUNE)
+        self.luma = np.zeros((4, *frame.y.shape), np.float32)
+        self.chroma = np.zeros((3, *frame.u.shape), np.float32)
+        self.luma[MEAN] = self.luma[HELD] = frame.y
+        self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
+        self.recolour(frame)
+
+    def probability(self, frame: Frame, out: Plane) -> None:
+        background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
+
+    def learn(
+        self, frame: Frame, foreground: Plane, cover: Plane, seconds: float, rates: tuple[float, float], patience: float
+    ) -> None:
+        planes = frame.y, frame.u, frame.v
+        background.learn(*planes, foreground, cover, self.luma, self.chroma, seconds, *rates, patience)
+
+    def survey(self, frame: Frame, cover: Plane) -> Survey:
+        return Survey._make(survey.survey_view(frame.y, frame.u, frame.v, cover, self.luma, self.chroma))
+
+    def outline(self, frame: Frame, foreground: Plane, left: float, top: float, right: float, bottom: float) -> Outline:
+        box = int(left) - 1, int(top) - 1, int(right) + 2, int(bottom) + 2
+        return Outline._make(survey.survey_box(frame.y, foreground, self.luma, *box))
+
+    def expose(self, gain: float) -> None:
+        self.luma[MEAN] *= gain
+        self.luma[HELD] *= gain
+        self.chroma[:2] *= gain
+
+    def tint(self, shift_u: float, shift_v: float) -> None:
+        self.chroma[0] += shift_u
+        self.chroma[1] += shift_v
+
+    def relight(self, frame: Frame) -> None:
+        """Scale each pixel by its own jump, which also lights the unseen scene behind a seated person."""
+        self.luma[MEAN] = ((self.luma[MEAN] + 4) * (frame.y + np.float32(4)) / (self.luma[HELD] + 4) - 4).clip(0, 300)
+        self.luma[HELD] = frame.y
+        self.recolour(frame)
+
+    def recolour(self, frame: Frame) -> None:
+        self.chroma[0], self.chroma[1] = frame.u, frame.v
+        self.chroma[:2] -= 128

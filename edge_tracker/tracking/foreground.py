@@ -1,0 +1,117 @@
+"""From frames to the smoothed foreground map, through changes of light and of view."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from edge_tracker.frame import Frame, Plane
+from edge_tracker.kernels import smoothing
+from edge_tracker.tracking.background import Background, Survey
+from edge_tracker.tracking.track import View
+
+LEARN_EVERY_S = 0.09
+MEAN_MEMORY_S = 3.0
+VARIANCE_MEMORY_S = 3.0
+PATIENCE_S = 3.0
+YOUNG_PATIENCE_S = 0.6
+YOUTH_S = 20.0
+DARKEST = 16
+UNLIKE_FOR_S = 1.5
+MOVED_FOR_S = 3.0
+
+
+class Foreground:
+    """Keeps the background up to date, and says when the camera cannot be believed."""
+
+    def __init__(self) -> None:
+        self.background: Background | None = None
+        self.view: View = "ok"
+        self.age = 0.0
+        """Seconds for which the background has been learned."""
+        self.upset = 0.0
+        """From 0 to 1: how much of the view has lately been foreground that no layer explains."""
+        self.map: Plane = np.zeros((0, 0), np.uint8)
+        self.cover: Plane = self.map
+        """Half size. The background does not learn where this is set."""
+        self._raw = self.map
+        self._learned_at = self._alike_at = self._moved_at = -math.inf
+
+    def update(self, frame: Frame) -> Plane:
+        """Return the foreground map of a scene with no layers. The next call overwrites it."""
+        frame = frame.at_working_size()
+        self.compare(frame)
+        self.learn(frame)
+        return self.map
+
+    def compare(self, frame: Frame) -> None:
+        """Set `map` and `view`."""
+        if self.map.shape != frame.y.shape:
+            self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
+            if self.background and self.background.luma.shape[1:] != frame.y.shape:
+                self.background = None
+        background = self.background or self._start(frame)
+        survey = background.survey(frame, self.cover)
+        self.view = self._judge(survey, frame.seconds)
+        if self.view in ("dark", "covered"):
+            self.map[:] = 0
+            if not self.age:
+                self.background = None
+            return
+        if frame.seconds - self._alike_at > UNLIKE_FOR_S:
+            background = self._start(frame)
+            self.view, self._moved_at = "moved", frame.seconds
+        else:
+            _follow_light(background, survey, frame)
+        background.probability(frame, self._raw)
+        smoothing.smooth(self._raw, self.map)
+
+    def learn(self, frame: Frame) -> None:
+        if not self.background or not self.due(frame.seconds) or self.view in ("dark", "covered"):
+            return
+        seconds = min(frame.seconds - self._learned_at, 0.3)
+        self._learned_at = frame.seconds
+        self.age += seconds
+        share = cv2.mean(cv2.min(self.map[::8, ::8], 255 - 255 * (self.cover[::4, ::4] > 0).astype(np.uint8)))[0] / 255
+        self.upset = max(share, self.upset * math.exp(-seconds / 2))
+        # A young background holds whoever was in the first frame, and knows nothing of the leaves.
+        patience = min(PATIENCE_S, YOUNG_PATIENCE_S + PATIENCE_S * self.age / YOUTH_S)
+        mean_rate = seconds / min(MEAN_MEMORY_S, self.age + 0.2)
+        variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, 0.3 + self.age / 3))
+        self.background.learn(frame, self.map, self.cover, seconds, (mean_rate, variance_rate), patience)
+
+    def due(self, seconds: float) -> bool:
+        return seconds - self._learned_at >= LEARN_EVERY_S
+
+    def _start(self, frame: Frame) -> Background:
+        self.background, self.age = Background(frame), 0.0
+        self._learned_at = self._alike_at = frame.seconds
+        self.cover[:] = 0
+        return self.background
+
+    def _judge(self, survey: Survey, seconds: float) -> View:
+        if survey.brightest < DARKEST:
+            self._alike_at = seconds
+            return "dark"
+        if survey.likeness > 0.3 or survey.known_contrast < 4 or survey.uncovered < 0.3:
+            self._alike_at = seconds
+        elif survey.contrast < 0.35 * survey.known_contrast:
+            self._alike_at = seconds
+            return "covered"
+        return "moved" if seconds - self._moved_at < MOVED_FOR_S else "ok"
+
+
+def _follow_light(background: Background, survey: Survey, frame: Frame) -> None:
+    if survey.jumped > 0.25 and survey.relit > 0.6 and survey.likeness > 0.45:
+        background.relight(frame)
+        return
+    if survey.agreeing > 0.3:
+        if abs(survey.gain - 1) > 0.01:
+            background.expose(survey.gain)
+        elif abs(survey.shift_u) + abs(survey.shift_v) > 1:
+            background.tint(survey.shift_u, survey.shift_v)
+    low, high = sorted((survey.colour, survey.known_colour))
+    if low < 1 and high > 4 and survey.likeness > 0.45:  # into or out of infrared grey
+        background.recolour(frame)

@@ -1,0 +1,54 @@
+"""One object in the scene."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.wsl import Wsl
+
+Bounds = tuple[float, float, float, float]
+
+
+@dataclass(slots=True, eq=False)
+class Layer:
+    """A body with its motion, its appearance and the evidence for it, in pixels of the working size."""
+
+    body: Body
+    pose: int
+    look: Wsl
+    born: float
+    origin: Body
+    id: int = 0
+    """0 until it is confirmed."""
+    looks: dict[int, tuple[Wsl, float]] = field(default_factory=dict)
+    """The appearance of each other pose, and when it was last worn."""
+    vx: float = 0.0
+    vy: float = 0.0
+    heading: float = 0.0
+    in_view: float = 1.0
+    own: float = 1.0
+    support: float = 1.0
+    likeness: float = 0.0
+    belief: float = 0.0
+    doubt: float = 0.0
+    hidden_for: float = 0.0
+    seen_at: float = 0.0
+    moved_at: float = 0.0
+    stature: float = 1.0
+    measured: Body | None = None
+    returning_of: int | None = None
+    path: deque[tuple[float, Bounds]] = field(default_factory=lambda: deque(maxlen=256))
+    debug: dict = field(default_factory=dict)
+
+    @property
+    def bounds(self) -> Bounds:
+        """Left, top, right and bottom."""
+        body = self.body
+        width = body.height * body.stretch * body.pose.width
+        cosine, sine = abs(math.cos(body.angle)), abs(math.sin(body.angle))
+        across = math.hypot(width * cosine, body.height * sine) / 2
+        down = math.hypot(width * sine, body.height * cosine) / 2
+        return body.x - across, body.y - down, body.x + across, body.y + down

@@ -1,0 +1,69 @@
+"""How tall people look at each spot, learned from those who walk alone."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+CAPACITY = 240
+X, FOOT, HEIGHT, STRETCH, OWNER = range(5)
+SAMPLES_PER_PERSON = 6
+SPREAD = 0.07
+
+
+class Perspective:
+    """Height as a plane over the foot position, with its uncertainty. All lengths are in heights of the picture."""
+
+    def __init__(self, picture_height: int) -> None:
+        self.samples = np.zeros((0, 5))
+        self.stretch = 1.0
+        self._unit = picture_height
+        self._plane = (0.0, 0.0, 0.0)
+        self._covariance = (0.0,) * 6
+        self._spread = math.inf
+        self._fresh = 0
+
+    def add(self, x: float, foot: float, height: float, stretch: float, owner: int) -> None:
+        row = x / self._unit, foot / self._unit, height / self._unit, stretch, owner
+        self.samples = np.vstack([self.samples[1 - CAPACITY :], row])
+        self._fresh += 1
+        if self._fresh > len(self.samples) / 12:
+            self.refit()
+
+    def refit(self) -> None:
+        self._fresh = 0
+        x, foot, height, stretch, owner = self.samples.T
+        # One person is one witness, however far they walk.
+        _, person, counts = np.unique(owner, return_inverse=True, return_counts=True)
+        witness = np.minimum(1, SAMPLES_PER_PERSON / counts[person])
+        design = np.column_stack([np.ones_like(x), x - 0.7, foot - 0.6])
+        prior = np.diag([0.01, 1 / 0.04**2, 1 / 0.5**2])
+        weight, spread, scale = witness, 0.15, height
+        for _ in range(4):
+            weighted = design.T * (weight / (scale * spread) ** 2)
+            covariance = np.linalg.inv(weighted @ design + prior)
+            plane = covariance @ (weighted @ height + prior @ (0, 0, 0.2))
+            scale = np.maximum(design @ plane, 0.5 * height)
+            error = height / scale - 1
+            weight = witness / (1 + (error / (2 * spread)) ** 2) ** 2
+            spread = math.sqrt((2 * weight @ error**2 + 2 * 0.2**2) / (weight.sum() + 2))
+        self._plane = tuple(plane.tolist())
+        self._covariance = tuple(covariance[np.triu_indices(3)].tolist())
+        self._spread = max(spread, SPREAD)
+        self.stretch = math.exp(weight @ np.log(stretch) / (weight.sum() + 2))
+
+    @property
+    def slope(self) -> float:
+        return self._plane[2]
+
+    def expect(self, x: float, foot: float) -> tuple[float, float]:
+        """The height in pixels of a person standing here, and the standard deviation of its logarithm."""
+        u, v = x / self._unit - 0.7, foot / self._unit - 0.6
+        a, b, c = self._plane
+        height = a + b * u + c * v
+        if height < 0.02:
+            return 0.02 * self._unit, math.inf
+        aa, ab, ac, bb, bc, cc = self._covariance
+        variance = aa + bb * u * u + cc * v * v + 2 * (ab * u + ac * v + bc * u * v)
+        return height * self._unit, math.sqrt(self._spread**2 + 3 * variance / height**2)
