@@ -5,6 +5,8 @@ from __future__ import annotations
 import datetime
 import difflib
 import math
+import os
+import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
@@ -27,11 +29,13 @@ from pydantic import (
 from edge_tracker.counting import Anchor, Layout, Line, Point, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
+from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
 MOST_ZONES, MOST_LINES, MOST_MASKS, MOST_POINTS = 64, 16, 32, 64
 LONGEST_NAME = 64
+PLAIN_PORT, TLS_PORT = 1883, 8883
 SMALLEST_EXTENT = 0.01
 """Of the picture: how long a line, how wide an area and how far from the edge a line must be."""
 
@@ -51,8 +55,8 @@ def _topic_level(text: str) -> str:
     return text
 
 
-def _point(point: list[float]) -> Point:
-    if len(point) != 2:
+def _point(point: object) -> Point:
+    if not isinstance(point, list | tuple) or len(point) != 2 or {type(share) for share in point} - {int, float}:
         raise ValueError("a point is two numbers, [x, y]")
     if not all(0 <= share <= 1 for share in point):
         raise ValueError(f"{point} is outside the picture; points are shares of its width and height, from 0 to 1")
@@ -74,14 +78,26 @@ def _can_be_crossed(points: list[Point]) -> list[Point]:
     return points
 
 
+def _host(text: str) -> str:
+    if text.count(":") == 1 or not re.fullmatch(r"[\w.:%-]{1,253}", text):
+        raise ValueError("give only the broker's name or IP address; port, username and password have their own keys")
+    return text
+
+
+def _time_of_day(value: object) -> object:
+    try:
+        return value if isinstance(value, datetime.time) else datetime.datetime.strptime(str(value), "%H:%M").time()
+    except ValueError:
+        raise ValueError('give a local time of day, such as "03:00"') from None
+
+
 def _beside_config(path: str, info: ValidationInfo) -> str:
-    return str((info.context or Path()) / Path(path).expanduser())
+    return str(((info.context or Path()) / os.path.expanduser(path)).absolute())  # noqa: PTH111 (Path's raises)
 
 
 Name = Annotated[str, AfterValidator(_name)]
 Text = Annotated[str, Field(min_length=1, max_length=2048, pattern=r"^[^\x00-\x1f]*$")]
-Share = Annotated[Point, BeforeValidator(lambda value: tuple(value) if isinstance(value, list) else value)]
-Spot = Annotated[Share, AfterValidator(lambda point: _point(list(point)))]
+Spot = Annotated[Point, BeforeValidator(_point)]
 Outline = Annotated[list[Spot], Field(min_length=3, max_length=MOST_POINTS), AfterValidator(_has_area)]
 Delay = Annotated[float, Field(ge=0, le=86_400)]
 AnchorName = Annotated[Anchor, BeforeValidator(lambda value: "centre" if value == "center" else value)]
@@ -101,33 +117,56 @@ class Section(BaseModel):
         return values
 
 
-class CameraSection(Section):
-    source: Text | None = Field(None, repr=False)
+class Login(Section):
     username: Text | None = None
     password: SecretStr | None = None
+
+    @property
+    def secret(self) -> str | None:
+        return self.password.get_secret_value() if self.password else None
+
+
+class CameraSection(Login):
+    source: Text | None = Field(None, repr=False)
     rotate: Literal[0, 90, 180, 270] = 0
     fps: float = Field(15, ge=5, le=60)
 
     @field_validator("source")
     @classmethod
     def _locate(cls, source: str, info: ValidationInfo) -> str:
-        source = source.strip()
-        return source if source == "picamera" or "://" in source else _beside_config(source, info)
+        kind = kind_of(source := source.strip())
+        if kind == "stream" and not ADDRESS.fullmatch(source):
+            raise ValueError("an address must look like rtsp://user:password@host:port/path")
+        return _beside_config(source, info) if kind == "file" else source
 
 
-class MqttSection(Section):
-    host: Text = "localhost"
+class MqttSection(Login):
+    host: Annotated[Text, AfterValidator(_host)] = "localhost"
     port: int | None = Field(None, ge=1, le=65_535)
-    username: Text | None = None
-    password: SecretStr | None = None
-    tls: bool = False
+    tls: bool | None = None
     ca_file: Annotated[Text, AfterValidator(_beside_config)] | None = None
     discovery: bool = True
+    tracks_per_second: float = Field(2, ge=0, le=30)
+
+    @property
+    def encrypted(self) -> bool:
+        """Whoever names a certificate or the port for TLS does not mean to send a password in the clear."""
+        return bool(self.ca_file or self.port == TLS_PORT) if self.tls is None else self.tls
+
+    @property
+    def address(self) -> tuple[str, int]:
+        return self.host, self.port or (TLS_PORT if self.encrypted else PLAIN_PORT)
+
+    @model_validator(mode="after")
+    def _password_has_user(self) -> Self:
+        if self.password and not self.username:
+            raise ValueError("a password needs a username")
+        return self
 
 
 class RoomSection(Section):
     lines: list[Name] | None = None
-    reset_at: datetime.time | None = Field(None, strict=False)
+    reset_at: Annotated[datetime.time, BeforeValidator(_time_of_day)] | None = None
 
 
 class ZoneSection(Section):
@@ -171,6 +210,13 @@ class Config(Section):
         return self
 
     @property
+    def source(self) -> Source:
+        camera = self.camera
+        if camera.source is None:
+            raise InputError('the config names no camera: add [camera] with source = "picamera", a device or a URL')
+        return Source(camera.source, camera.username, camera.secret, camera.rotate, camera.fps)
+
+    @property
     def layout(self) -> Layout:
         return Layout(
             zones={name: Zone(zone.points, zone.anchor, zone.clear_after) for name, zone in self.zones.items()},
@@ -205,9 +251,20 @@ def read_config_text(path: Path) -> str:
 def validate_config(values: Mapping[str, Any], folder: Path = Path()) -> Config:
     """Check plain values as TOML gives them. Relative paths in them start from `folder`."""
     try:
-        return Config.model_validate(values, context=folder)
+        return Config.model_validate(_with_password_files(values, folder), context=folder)
     except ValidationError as errors:
         error = errors.errors()[0]
         key = ".".join(part[:LONGEST_NAME] for part in error["loc"] if isinstance(part, str) and part != "[key]")
         cause = error["msg"].removeprefix("Value error, ")
         raise InputError(f"{key}: {cause}" if key else cause) from None
+
+
+def _with_password_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """A login without a password takes it from systemd's credentials, or from the file they are loaded from."""
+    values = dict(values)
+    for name in ("camera", "mqtt"):
+        path = Path(os.environ.get("CREDENTIALS_DIRECTORY", folder), f"{name}_password")
+        section = values.get(name)
+        if isinstance(section, dict) and "username" in section and "password" not in section and path.exists():
+            values[name] = section | {"password": read_config_text(path).rstrip("\n")}
+    return values

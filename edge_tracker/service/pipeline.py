@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
 from edge_tracker import Tracker
@@ -10,27 +11,31 @@ from edge_tracker.frame import Frame
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
 
+GAP_SECONDS = 1.9
+"""Just under the shortest outage of a camera."""
+
 
 class Pipeline:
     def __init__(self, layout: Layout, *, shape: str | Path | ShapeModel = "upright", moving_camera: bool = False):
         self.tracker = Tracker(shape=shape, moving_camera=moving_camera)
         self.counter = Counter(layout, self.tracker.shape.anchor)
         self.tracker.ignore(list(layout.masks.values()))
+        self._seconds = math.inf
 
     def set_layout(self, layout: Layout) -> None:
         self.counter.set_layout(layout)
         self.tracker.ignore(list(layout.masks.values()))
 
     def step(self, frame: Frame) -> tuple[list[Track], list[Event]]:
+        events = self.interrupt() if frame.seconds - self._seconds > GAP_SECONDS else []
+        self._seconds = frame.seconds
         tracks = self.tracker.update(frame)
         if self.tracker.view != "ok":
-            return tracks, self.counter.interrupt() + self._count(tracks, frame)
-        return tracks, self._count(tracks, frame)
+            events += self.counter.interrupt()
+        return tracks, events + self.counter.update(tracks, frame.seconds, frame.size, self.tracker.hidden_ids)
 
     def interrupt(self) -> list[Event]:
-        """The stream has a gap here."""
+        """The stream has a gap here. `step` notices one by itself when the next frame comes."""
+        self._seconds = math.inf
         self.tracker.interrupt()
         return self.counter.interrupt()
-
-    def _count(self, tracks: list[Track], frame: Frame) -> list[Event]:
-        return self.counter.update(tracks, frame.seconds, frame.size, self.tracker.hidden_ids)

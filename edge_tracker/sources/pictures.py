@@ -29,7 +29,7 @@ class Converter:
         self._scaler = VideoReformatter()
 
     def convert(self, picture: VideoFrame, seconds: float) -> DecodedFrame:
-        rotate = (self._rotate - getattr(picture, "rotation", 0)) % 360  # phones note how they were held
+        rotate = (self._rotate - picture.rotation) % 360  # phones note how they were held
         size = picture.width, picture.height
         y, u, v = turned(_planes(self._scaler, picture, working_size(*size)), rotate)
         return DecodedFrame(y, u, v, seconds, turned_size(size, rotate), picture, rotate)
@@ -55,6 +55,5 @@ def turned_size(size: tuple[int, int], rotate: int) -> tuple[int, int]:
 
 
 def _planes(scaler: VideoReformatter, picture: VideoFrame, size: tuple[int, int]) -> list[Plane]:
-    # Of the ways to ask for full range, only the "j" format gives it in every version of PyAV.
-    scaled = scaler.reformat(picture, *size, "yuvj420p", interpolation="AREA")
+    scaled = scaler.reformat(picture, *size, "yuvj420p", interpolation="AREA", threads=1)  # "j" is full range
     return [np.ndarray((p.height, p.width), np.uint8, p, strides=(p.line_size, 1)) for p in scaled.planes]  # type: ignore[arg-type]
