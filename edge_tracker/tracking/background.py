@@ -79,6 +79,11 @@ class Background:
         box = int(left) - 1, int(top) - 1, int(right) + 2, int(bottom) + 2
         return Outline._make(survey.survey_box(frame.y, foreground, self.luma, *box))
 
+    def hasten(self, left: int, top: int, right: int, bottom: int) -> None:
+        """Let whatever is keeping still in a box become background without the usual wait."""
+        still = self.luma[STILL, max(0, top - 2) : bottom + 2, max(0, left - 2) : right + 2]
+        still[still > 0.15] += 100
+
     def expose(self, gain: float) -> None:
         self.luma[MEAN] *= gain
         self.luma[HELD] *= gain

@@ -12,6 +12,7 @@ from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.poses import *
 from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.verifier import Verifier
 
 STUNE = dict(even=0.35, taken=0.3, cap=1 / 30, colour=2)
 LOOK_WEIGHT = 0.5
@@ -28,7 +29,7 @@ STRETCH_PULL = 1.5
 VELOCITY_S = 0.3
 HALF_LIFE_S = 0.7
 TRANSITION = 0.002
-MAX_STRETCH = 1.8
+MAX_STRETCH = 2.2
 MIN_HEIGHT = 12.0
 
 
@@ -38,6 +39,7 @@ class Fitter:
         self.poses = prepare_poses(model)
         self.picture, self.perspective, self.patch = picture, perspective, Patch()
         self.kind = model.kind
+        self.verifier = Verifier()
         self._switch_costs = (-TRANSITION * np.log(model.transitions + 0.01)).tolist()
 
     def fit(self, layers: list[Layer], seconds: float, dt: float) -> None:
@@ -94,11 +96,6 @@ class Fitter:
         body.height = max(body.height, 0.7 * MIN_HEIGHT)
         layer.in_view, layer.own, filled = patch.measure(body.pose, SILHOUETTE)
         layer.support = filled / (layer.own + 1e-3)
-        if not layer.id or True:
-            for name, plane in dict(ring=RING, crown=CROWN, head=HEAD, left=LEFT, right=RIGHT, below=BELOW).items():
-                v, o, f = patch.measure(body.pose, plane)
-                layer.debug[name] = f / (o + 0.05)
-                layer.debug[name + "_v"] = o
         trust = min(1, 2 * filled + 0.1)
         gain = max(trust * (1 - math.exp(-dt / VELOCITY_S)), dt / (seconds - layer.born + 1e-6) * trust)
         layer.vx += gain * (body.x - prior.x) / dt
@@ -117,5 +114,6 @@ class Fitter:
     def free_fit(self, body: Body, bodies: list[Body], steps: int, tie: float = 30) -> None:
         """Fit on shape alone, with hardly any prior."""
         self.patch.sample(self.picture, body, bodies)
-        affine.fit(self.patch, self.picture, body, body.copy(), (100, 100, tie, tie, 2000, 5000), None, 0, steps)
+        body.pose = self.poses[search.best_pose(self.patch, self.poses, [0] * len(self.poses))]
+        affine.fit(self.patch, self.picture, body, body.copy(), (100, 100, tie, tie / 2, 300, 3000), None, 0, steps)
         body.stretch = min(max(body.stretch, 0.6), MAX_STRETCH)

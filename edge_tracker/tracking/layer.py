@@ -33,6 +33,9 @@ class Layer:
     support: float = 1.0
     likeness: float = 0.0
     belief: float = 0.0
+    score: float = 0.0
+    merit: float = 0.0
+    trusted: bool = False
     doubt: float = 0.0
     hidden_for: float = 0.0
     seen_at: float = 0.0
@@ -45,10 +48,28 @@ class Layer:
 
     @property
     def bounds(self) -> Bounds:
-        """Left, top, right and bottom."""
-        body = self.body
-        width = body.height * body.stretch * body.pose.width
-        cosine, sine = abs(math.cos(body.angle)), abs(math.sin(body.angle))
-        across = math.hypot(width * cosine, body.height * sine) / 2
-        down = math.hypot(width * sine, body.height * cosine) / 2
-        return body.x - across, body.y - down, body.x + across, body.y + down
+        return bounds_of(self.body)
+
+
+def bounds_of(body: Body) -> Bounds:
+    """Left, top, right and bottom."""
+    width = body.height * body.stretch * body.pose.width
+    cosine, sine = abs(math.cos(body.angle)), abs(math.sin(body.angle))
+    across = math.hypot(width * cosine, body.height * sine) / 2
+    down = math.hypot(width * sine, body.height * cosine) / 2
+    return body.x - across, body.y - down, body.x + across, body.y + down
+
+
+def area(box: Bounds) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def shared_area(a: Bounds, b: Bounds) -> float:
+    across = min(a[2], b[2]) - max(a[0], b[0])
+    return across * max(0, min(a[3], b[3]) - max(a[1], b[1])) if across > 0 else 0
+
+
+def overlap(a: Bounds, b: Bounds) -> float:
+    """Intersection over union."""
+    shared = shared_area(a, b)
+    return shared / (area(a) + area(b) - shared)

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels.patch import Picture
-from edge_tracker.tracking import births, life
+from edge_tracker.tracking import blobs, births, life
+from edge_tracker.tracking.poses import RING
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.tracking.inspection import Inspection, inspect
@@ -22,6 +23,9 @@ from edge_tracker.tracking.layer import Bounds, Layer
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.track import Box, Sighting, Track, View
+
+
+GHOST = 0.4
 
 
 class Tracker:
@@ -91,43 +95,12 @@ class Tracker:
             return []
         self._picture.load(fg.map, frame.y, frame.u, frame.v)
         fitter.fit(layers, seconds, dt)
-        kept = []
-        for layer in layers:
-            outline = fg.background.outline(frame, fg.map, *layer.bounds)
-            if life.weigh(layer, outline, self._perspective, fg.upset, seconds, dt, self.shape.kind):
-                kept.append(layer)
-            elif layer.id and layer.in_view > 0.6:
-                self._lost.append(layer)
-        layers = self._layers = kept
-        self._lost = [x for x in self._lost if seconds - x.seen_at < 4]
-        bodies = [layer.body for layer in layers]
+        if fg.due(seconds):
+            self._review(frame)
+        layers = self._layers
         for layer in layers:
             if not layer.id:
                 layer.path.append((seconds, layer.bounds))
-                if life.earned(layer):
-                    self._name(layer, seconds)
-            elif layer.own > 0.95 and layer.support > 0.5 and layer.debug["ring_v"] > 0.9:
-                last, body = layer.measured, layer.body
-                if last is None or math.hypot(last.x - body.x, last.y - body.y) > 0.2 * body.height:
-                    layer.measured = free = body.copy()
-                    fitter.free_fit(free, [b for b in bodies if b is not body], 5)
-                    self._perspective.add(free.x, free.y + free.height / 2, free.height, free.stretch, layer.id)
-                    expected = self._perspective.expect(free.x, free.y + free.height / 2)[0]
-                    layer.stature += 0.2 * (min(max(free.height / expected, 0.6), 1.3) - layer.stature)
-        if fg.due(seconds):
-            fg.cover[:] = 0
-            for body in bodies:
-                body.paint(fg.cover)
-            for blob in births.find_blobs(fg.map, fg.cover, self._seen)[:6]:
-                if layer := births.propose(fitter, blob, bodies, frame.y.shape, seconds):
-                    if fg.background.outline(frame, fg.map, *layer.bounds).present > 0.4:
-                        layers.append(layer)
-                        bodies.append(layer.body)
-            fg.cover[:] = 0
-            for layer in layers:
-                if layer.id or layer.belief > 0:
-                    layer.body.paint(fg.cover)
-            fg.learn(frame)
         across, down = frame.size[0] / frame.y.shape[1], frame.size[1] / frame.y.shape[0]
 
         def box(b: Bounds) -> Box:
@@ -141,6 +114,51 @@ class Tracker:
                 tracks.append(Track(layer.id, box(layer.bounds), (layer.vx * across, layer.vy * down), min(1, layer.support), "moving", 0.0, None, earlier))
         self._shown = {track.id for track in tracks}
         return tracks
+
+    def _review(self, frame):
+        fg, fitter, seconds = self._foreground, self._fitter, frame.seconds
+        dt = min(seconds - fg._learned_at, 0.3)
+        kept = []
+        for layer in self._layers:
+            outline = fg.background.outline(frame, fg.map, *layer.bounds)
+            if life.weigh(layer, births.judge(fitter, layer.body), outline, fg.upset, seconds, dt, self.shape.kind):
+                kept.append(layer)
+            elif layer.id and layer.in_view > 0.6:
+                self._lost.append(layer)
+        layers = self._layers = kept
+        self._lost = [x for x in self._lost if seconds - x.seen_at < 4]
+        for layer in layers:
+            if not layer.id:
+                if life.earned(layer):
+                    self._name(layer, seconds)
+            elif layer.own > 0.9 and layer.score > 0.5:
+                last, body = layer.measured, layer.body
+                if last is None or math.hypot(last.x - body.x, last.y - body.y) > 0.15 * body.height:
+                    layer.measured = free = body.copy()
+                    fitter.free_fit(free, [x.body for x in layers if x is not layer], 5)
+                    if fitter.patch.measure(free.pose, RING)[0] > 0.9:
+                        self._perspective.add(free.x, free.y + free.height / 2, free.height, free.stretch, layer.id)
+                        expected = self._perspective.expect(free.x, free.y + free.height / 2)[0]
+                        layer.stature += 0.2 * (min(max(free.height / expected, 0.6), 1.3) - layer.stature)
+        fg.cover[:] = 0
+        trusted = [layer.body for layer in layers if layer.trusted]
+        for body in trusted:
+            body.paint(fg.cover)
+        tries = []
+        for blob in blobs.find_blobs(fg.map, fg.cover, self._seen)[:8]:
+            outline = fg.background.outline(frame, fg.map, blob.left, blob.top, blob.right, blob.bottom)
+            if outline.present < GHOST and outline.restless < 0.5:
+                fg.background.hasten(blob.left, blob.top, blob.right, blob.bottom)
+            elif outline.restless > 0.1:
+                tries += [(blob, head) for head in blobs.heads(blob)]
+        for blob, head in tries[:12]:
+            body, score = births.detect(fitter, blob, head, trusted, len(frame.y))
+            if score > births.BIRTH_SCORE and (layer := births.adopt(fitter, layers, body, score, seconds)):
+                layers.append(layer)
+        for layer in layers:
+            if not layer.trusted and (layer.id or layer.belief > 0):
+                layer.body.paint(fg.cover)
+        fg.learn(frame)
 
     def _name(self, layer: Layer, seconds: float) -> None:
         layer.body.rank = 1e18

@@ -1,0 +1,41 @@
+"""The judge of whether a body sits on one whole upright person."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_tracker.kernels import trees
+from edge_tracker.kernels.patch import Body, Patch, Picture
+
+MARGIN = 4
+"""Cells of context on every side: a car or a group shows itself by what lies beside the silhouette."""
+BODY_FEATURES = 3
+
+
+class Describer:
+    """Turns the foreground round a body into the numbers that the trees ask about."""
+
+    def __init__(self, boxes: NDArray[np.uint8]) -> None:
+        self._boxes, self._patch = boxes, Patch()
+        self._features = np.zeros(BODY_FEATURES + len(boxes), np.float32)
+
+    def describe(self, picture: Picture, body: Body) -> NDArray[np.float32]:
+        """The next call overwrites the result."""
+        self._patch.sample(picture, body, [], MARGIN, MARGIN)
+        trees.describe(self._patch, body, self._boxes, self._features)
+        return self._features
+
+
+class Verifier:
+    """Boosted trees, trained on made-up foreground by `tools/build_verifier.py`."""
+
+    def __init__(self) -> None:
+        with (files("edge_tracker") / "models" / "verifier.npz").open("rb") as file, np.load(file) as arrays:
+            self._describer = Describer(arrays["boxes"])
+            self._asks, self._values = arrays["asks"], arrays["values"]
+
+    def log_odds(self, picture: Picture, body: Body) -> float:
+        return trees.vote(self._describer.describe(picture, body), self._asks, self._values)
