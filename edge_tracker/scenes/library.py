@@ -19,7 +19,7 @@ def lobby() -> Scene:
     people = [
         Person(Route((-5.4, -0.4), start=2).to((5.4, -0.9)), look=0),
         Person(Route((6.6, 1.9), start=3.5, speed=1.4).to((-6.6, 1.2)), look=1, height=1.82),
-        Person(Route((-4.4, -2.0), start=8).to((2.2, -0.9)).wait(6).to((5.6, 0.0)), look=3, height=1.66),
+        Person(Route((-4.4, -2.0), start=8).to((2.1, -1.3)).wait(6).to((5.0, -1.3)), look=3, height=1.66),
         Person(Route((7.2, 3.0), start=11).to((-1.5, 1.0), (-4.6, -1.6)), look=2),
         Person(Route((-7.2, 3.0), start=13.5, speed=1.5).to((7.4, 3.4)), look=4, height=1.7),
     ]
