@@ -44,10 +44,13 @@ class Counter:
     def zone_count(self, zone: str) -> int:
         return self._occupancy.counts.get(zone, 0)
 
-    def dwell_seconds(self, zone: str) -> float:
-        """The longest stay among those who are in a zone now."""
-        entries = (visitor.stays[zone] for visitor in self._visitors.values() if zone in visitor.stays)
-        return self._seconds - min(entries, default=self._seconds)
+    def dwell_seconds(self) -> dict[str, float]:
+        """For each zone that someone is in, the longest stay so far."""
+        dwells: dict[str, float] = {}
+        for visitor in self._visitors.values():
+            for zone, since in visitor.stays.items():
+                dwells[zone] = max(dwells.get(zone, 0.0), self._seconds - since)
+        return dwells
 
     def set_layout(self, layout: Layout) -> None:
         """Count by another layout from the next frame on. Totals stay."""

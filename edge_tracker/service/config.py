@@ -29,6 +29,7 @@ from pydantic import (
 from edge_tracker.counting import Anchor, Layout, Line, Point, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
+from edge_tracker.service.identity import default_name
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 
@@ -157,6 +158,9 @@ class MqttSection(Login):
     def address(self) -> tuple[str, int]:
         return self.host, self.port or (TLS_PORT if self.encrypted else PLAIN_PORT)
 
+    def __str__(self) -> str:
+        return "{}:{}".format(*self.address)
+
     @model_validator(mode="after")
     def _password_has_user(self) -> Self:
         if self.password and not self.username:
@@ -208,6 +212,10 @@ class Config(Section):
             if name not in self.lines:
                 raise ValueError(f"room.lines: there is no line {name!r}")
         return self
+
+    @property
+    def device_name(self) -> str:
+        return self.name or default_name()
 
     @property
     def source(self) -> Source:

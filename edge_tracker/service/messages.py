@@ -1,13 +1,22 @@
-"""The JSON that users read."""
+"""The JSON that users read. docs/mqtt.md describes it."""
 
 from __future__ import annotations
 
 import itertools
 import json
 import os
-from dataclasses import asdict
+import time
+from dataclasses import fields
+from typing import Any, Literal
 
-from edge_tracker.counting import Event
+from edge_tracker.counting import Counter, Event
+from edge_tracker.counting.places import corners_inside
+from edge_tracker.frame import Frame
+from edge_tracker.tracking.track import Track, View
+
+Status = View | Literal["starting", "no_camera", "stopped"]
+
+MOST_IN_ROOM = 1_000_000
 
 encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -21,6 +30,46 @@ class EventEncoder:
 
     def encode(self, event: Event, stream_start: float) -> str:
         """`stream_start` is the Unix time of the stream's second 0."""
-        fields = {"id": f"{self._run}-{next(self._numbers)}", "type": event.type}
-        values = {"time": stream_start + event.stream_seconds, **asdict(event)}
-        return encode(fields | {key: round(v, 3) if isinstance(v, float) else v for key, v in values.items()})
+        values = {
+            "id": f"{self._run}-{next(self._numbers)}",
+            "type": event.type,
+            "time": stream_start + event.stream_seconds,
+            **{field.name: getattr(event, field.name) for field in fields(event)},
+        }
+        return encode({key: round(value, 3) if isinstance(value, float) else value for key, value in values.items()})
+
+
+def state_message(counter: Counter, status: Status) -> str:
+    """Head counts are null unless the camera sees well. Totals are always known."""
+    known, layout, dwells = status == "ok", counter.layout, counter.dwell_seconds()
+    zones = {
+        name: {"count": counter.zone_count(name), "dwell_seconds": int(dwells.get(name, 0))}
+        if known
+        else {"count": None, "dwell_seconds": None}
+        for name in layout.zones
+    }
+    return encode(
+        {
+            "status": status,
+            "count": counter.count if known else None,
+            "zones": zones,
+            "lines": {name: counter.totals.of(name) for name in layout.lines},
+            "room": counter.totals.room if layout.lines else None,
+        }
+    )
+
+
+def tracks_message(tracks: list[Track], frame: Frame) -> str:
+    times = {"time": round(time.time(), 3), "stream_seconds": round(frame.seconds, 3)}
+    return encode({**times, "size": frame.size, "tracks": [_track(track, frame) for track in tracks]})
+
+
+def _track(track: Track, frame: Frame) -> dict[str, Any]:
+    left, top, right, bottom = map(round, corners_inside(track.box, frame.size))
+    return {
+        "id": track.id,
+        "box": (left, top, right - left, bottom - top),
+        "velocity": (round(track.velocity[0]), round(track.velocity[1])),
+        "state": track.state,
+        "heading": round(track.heading) % 360,
+    }

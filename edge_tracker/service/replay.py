@@ -38,6 +38,8 @@ def replay(
         if store := stack.enter_context(Store(state)) if state else None:
             record = store.load_record()
             pipeline.counter.totals = record.totals
+            if store.damage:
+                print(store.damage, file=sys.stderr)
             store.load_scene(pipeline.tracker, occupants=False)
         write: Callable[[str], None] = print
         if sys.stderr.isatty():

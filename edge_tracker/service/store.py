@@ -7,9 +7,10 @@ import io
 import json
 import logging
 import os
+import re
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -37,6 +38,10 @@ class Record:
     totals: Totals = field(default_factory=Totals)
     last_reset: str | None = None
     """The date of the last daily reset."""
+    name: str | None = None
+    """Under which the broker last heard from us, so that a renamed device can clear its old topics."""
+    entities: list[str] = field(default_factory=list)
+    """What Home Assistant has been told of, oldest first, so that removed zones can be withdrawn."""
 
 
 class Store:
@@ -77,7 +82,6 @@ class Store:
                 aside = self._record_path.with_name(f"totals.damaged-{time.time_ns()}.json")
                 self._record_path.rename(aside)
                 self.damage = f"{self._record_path} was damaged and is kept as {aside.name}; totals start from zero"
-                log.error(self.damage)
         self._saved = _encode(record)
         return record
 
@@ -101,6 +105,9 @@ class Store:
             np.savez(data, **arrays)  # type: ignore[arg-type]
             write_atomically(self._scene_path, data.getvalue(), private=True)
 
+    def forget_scene(self) -> None:
+        self._scene_path.unlink(missing_ok=True)
+
 
 def _head(path: Path, most_bytes: int) -> bytes:
     with path.open("rb") as file:
@@ -108,8 +115,9 @@ def _head(path: Path, most_bytes: int) -> bytes:
 
 
 def _encode(record: Record) -> bytes:
-    fields = asdict(record)
-    return json.dumps({"version": FORMAT_VERSION, **fields.pop("totals"), **fields}, indent=1).encode()
+    totals = {"version": FORMAT_VERSION, "lines": record.totals.lines, "room": record.totals.room}
+    notes = {"last_reset": record.last_reset, "name": record.name, "entities": record.entities}
+    return json.dumps(totals | notes).encode() + b"\n"
 
 
 def _decode(data: bytes) -> Record:
@@ -120,7 +128,19 @@ def _decode(data: bytes) -> Record:
     for name, counts in fields["lines"].items():
         totals.lines[name] = {"in": _whole(counts["in"]), "out": _whole(counts["out"])}
     reset = fields.get("last_reset")
-    return Record(totals, None if reset is None else date.fromisoformat(reset).isoformat())
+    name = fields.get("name")
+    return Record(
+        totals,
+        None if reset is None else date.fromisoformat(reset).isoformat(),
+        None if name is None else _matching(r"[^/+#\0\ud800-\udfff]{1,64}", name),
+        [_matching(r"\w+-\w+", key) for key in fields.get("entities", ())],
+    )
+
+
+def _matching(pattern: str, text: str) -> str:
+    if not re.fullmatch(pattern, text):
+        raise ValueError(text)
+    return text
 
 
 def _whole(value: object) -> int:

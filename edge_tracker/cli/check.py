@@ -1,0 +1,19 @@
+"""`edge-tracker check`: does this config work?"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, required=True, metavar="FILE")
+    parser.add_argument(
+        "--picture", type=Path, metavar="FILE", help="draw the zones, lines and masks on a frame (.jpg or .png)"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from edge_tracker.service.checkup import check
+
+    check(args.config, args.picture)

@@ -1,0 +1,59 @@
+"""Trying a config, its camera and its broker."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from edge_tracker.drawing import draw_layout
+from edge_tracker.errors import InputError
+from edge_tracker.files import write_atomically
+from edge_tracker.service.broker import Connection
+from edge_tracker.service.config import Config, load_config
+from edge_tracker.service.identity import topic
+from edge_tracker.sources.camera import connect
+from edge_tracker.sources.pictures import for_drawing
+from edge_tracker.tracking.shapes import ShapeModel
+
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png")
+
+
+def check(path: Path, picture: Path | None) -> None:
+    """Print what works, and raise one InputError for all that does not."""
+    if picture and picture.suffix.lower() not in PICTURE_SUFFIXES:
+        raise InputError(f"cannot write {picture}: a picture's name must end in .jpg or .png")
+    config = load_config(path)
+    ShapeModel.load(config.shape)
+    print(f"config: ok; zones: {len(config.zones)}, lines: {len(config.lines)}, ignore masks: {len(config.ignore)}")
+    failures = []
+    for attempt in (partial(_try_camera, config, picture), partial(_try_broker, config)):
+        try:
+            print(attempt())
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("; ".join(failures))
+
+
+def _try_camera(config: Config, picture: Path | None) -> str:
+    if config.camera.source is None and not picture:
+        return "camera: none, which serves `track` but not `run`"
+    with closing(connect(config.source)) as frames:
+        frame = next(frames)
+    if picture:
+        layout = config.layout
+        image = draw_layout(for_drawing(frame).to_bgr(), layout.zones, layout.lines, layout.masks)
+        write_atomically(picture, cv2.imencode(picture.suffix, image)[1].tobytes())
+    return f"camera {config.source}: ok; {frame.size[0]}x{frame.size[1]}" + (f", drawn in {picture}" if picture else "")
+
+
+def _try_broker(config: Config) -> str:
+    if not config.mqtt:
+        return "broker: none, so `run` prints the events"
+    # Under the service's own client id, this would throw a running service off the broker.
+    Connection(config.mqtt, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
+    return f"broker {config.mqtt}: ok; topics start with {topic(config.device_name, '')}"

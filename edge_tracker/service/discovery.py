@@ -1,0 +1,98 @@
+"""Describing this device to Home Assistant."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import Any
+
+from edge_tracker.counting import Layout
+from edge_tracker.service.identity import slug, topic
+from edge_tracker.service.messages import MOST_IN_ROOM, encode
+
+Component = dict[str, Any]
+
+STATUS_TOPIC = "homeassistant/status"
+PEOPLE = {"state_class": "measurement", "icon": "mdi:account-multiple"}
+HEALTH = {  # key in the health message -> name and unit
+    "fps": ("Frame rate", "fps"),
+    "cpu_ms_per_frame": ("CPU time per frame", "ms"),
+    "dropped_frames": ("Dropped frames", "frames"),
+    "events_lost": ("Lost events", "events"),
+}
+
+
+def discovery_topic(name: str) -> str:
+    return f"homeassistant/device/edge_tracker_{slug(name)}/config"
+
+
+def announcement(name: str, components: dict[str, Component], removed: Iterable[str]) -> str:
+    """Home Assistant keeps an entity that is merely left out, so removed ones are listed with their platform alone."""
+    device = f"edge_tracker_{slug(name)}"
+    entities = {key: _platform(key) for key in removed}
+    for key, component in components.items():
+        online = [{"topic": topic(name, "availability")}, *component.get("availability", ())]
+        entities[key] = _platform(key) | component | {"unique_id": f"{device}_{key}", "availability": online}
+    return encode(
+        {
+            "device": {"identifiers": [device], "name": name, "model": "edge-tracker"},
+            "origin": {"name": "edge-tracker", "sw_version": version("edge-tracker")},
+            "components": entities,
+        }
+    )
+
+
+def components(name: str, layout: Layout) -> dict[str, Component]:
+    """Each key starts with the component's platform and a hyphen."""
+    state, health = topic(name, "state"), topic(name, "health")
+    found = {
+        "binary_sensor-occupancy": _occupancy("Occupancy", state, "value_json.count"),
+        "sensor-count": _when_known("Count", state, "value_json.count") | PEOPLE,
+        "sensor-status": _reading("Status", state, "value_json.status") | {"entity_category": "diagnostic"},
+        "binary_sensor-problem": _reading("Problem", health, "'ON' if value_json.problems else 'OFF'")
+        | {"device_class": "problem", "entity_category": "diagnostic", "json_attributes_topic": health}
+        | {"json_attributes_template": "{{ {'problems': value_json.problems} | tojson }}"},
+        "button-relearn": {"name": "Relearn the scene", "command_topic": topic(name, "relearn")}
+        | {"entity_category": "config"},
+    }
+    for key, (label, unit) in HEALTH.items():
+        found[f"sensor-{key}"] = _reading(label, health, f"value_json.{key}")
+        found[f"sensor-{key}"] |= {"unit_of_measurement": unit, "entity_category": "diagnostic"}
+    for zone in layout.zones:
+        key, count = f"zone_{slug(zone)}", _lookup("zones", zone, "count")
+        found[f"binary_sensor-{key}"] = _occupancy(f"{zone} occupancy", state, count)
+        found[f"sensor-{key}"] = _when_known(f"{zone} count", state, count) | PEOPLE
+        found[f"sensor-{key}_dwell"] = _when_known(f"{zone} dwell time", state, _lookup("zones", zone, "dwell_seconds"))
+        found[f"sensor-{key}_dwell"] |= {"device_class": "duration", "unit_of_measurement": "s"}
+    for line in layout.lines:
+        for direction in ("in", "out"):
+            total = _when_known(f"{line} {direction}", state, _lookup("lines", line, direction))
+            found[f"sensor-line_{slug(line)}_{direction}"] = total | {"state_class": "total_increasing"}
+    if layout.lines:
+        found["number-room"] = _reading("Room count", state, "value_json.room")
+        found["number-room"] |= {"command_topic": topic(name, "room/set"), "min": 0, "max": MOST_IN_ROOM, "mode": "box"}
+    return found
+
+
+def _platform(key: str) -> Component:
+    return {"platform": key.partition("-")[0]}
+
+
+def _lookup(group: str, name: str, key: str) -> str:
+    """The name goes in as a quoted string, so none of its characters can act in the template."""
+    return f"value_json.{group}.get({json.dumps(name, ensure_ascii=False)}, {{}}).get('{key}')"
+
+
+def _reading(label: str, source: str, value: str) -> Component:
+    return {"name": label, "state_topic": source, "value_template": f"{{{{ {value} }}}}"}
+
+
+def _when_known(label: str, source: str, value: str) -> Component:
+    known = {"topic": source, "value_template": f"{{{{ 'offline' if {value} is none else 'online' }}}}"}
+    return _reading(label, source, value) | {"availability": [known], "availability_mode": "all"}
+
+
+def _occupancy(label: str, source: str, count: str) -> Component:
+    occupied = _reading(label, source, f"None if {count} is none else 'ON' if {count} else 'OFF'")
+    return _when_known(label, source, count) | occupied | {"device_class": "occupancy"}

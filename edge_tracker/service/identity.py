@@ -1,0 +1,30 @@
+"""The names by which a broker and Home Assistant know this device."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import socket
+from pathlib import Path
+
+# The Pi's serial number comes first, since copies of one SD card share their machine id.
+UNIQUE_FILES = Path("/sys/firmware/devicetree/base/serial-number"), Path("/etc/machine-id")
+
+
+def default_name() -> str:
+    """The same after every restart, and different on every device."""
+    marks = (path.read_bytes().strip() for path in UNIQUE_FILES if path.exists())
+    return f"camera-{_digest(next(filter(None, marks), socket.gethostname().encode()))}"
+
+
+def slug(name: str) -> str:
+    """Letters, digits and underscores that stand for any name, and for no other."""
+    return f"{re.sub('[^a-z0-9]+', '_', name.lower())[:24]}_{_digest(name.encode())}"
+
+
+def topic(name: str, leaf: str) -> str:
+    return f"edge-tracker/{name}/{leaf}"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(b"edge-tracker" + data).hexdigest()[:8]

@@ -1,0 +1,127 @@
+"""Where the daemon's news goes: to a broker, or to standard output."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from edge_tracker.frame import Frame
+from edge_tracker.service import discovery
+from edge_tracker.service.config import Config, MqttSection
+from edge_tracker.service.identity import topic
+from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
+from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.publisher import Publisher
+from edge_tracker.service.store import Record
+from edge_tracker.tracking.track import Track
+
+log = logging.getLogger(__name__)
+
+MOST_ENTITIES = 500
+"""Remembered, removed ones included: Home Assistant may be down when it is first told to drop one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relearn:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SetRoom:
+    people: int
+
+
+class Outlet:
+    """Prints the events and drops the rest."""
+
+    @property
+    def events_lost(self) -> int:
+        return 0
+
+    def report(self, state: str, events: list[str], *, available: bool) -> None:
+        for event in events:
+            print(event, flush=True)
+
+    def health(self, message: str) -> None:
+        pass
+
+    def tracks(self, tracks: list[Track], frame: Frame) -> None:
+        pass
+
+    def commands(self) -> Iterator[Relearn | SetRoom]:
+        return iter(())
+
+    def close(self) -> None:
+        pass
+
+
+class MqttOutlet(Outlet):
+    """Notes in `record` what it leaves on the broker, and clears what an earlier config left there."""
+
+    def __init__(self, config: Config, settings: MqttSection, record: Record, outbox: Outbox) -> None:
+        self._name = name = config.device_name
+        self._record, self._outbox = record, outbox
+        self._tracks_period = 1 / settings.tracks_per_second if settings.tracks_per_second else None
+        self._tracks_due, self._had_tracks = 0.0, False
+        subscriptions = [topic(name, "room/set"), topic(name, "relearn")]
+        subscriptions += [discovery.STATUS_TOPIC] if settings.discovery else []
+        self._publisher = Publisher(settings, name, subscriptions, outbox)
+        if old := record.name if record.name != name else None:
+            left_behind = [topic(old, leaf) for leaf in ("availability", "state", "health")]
+            for place in (discovery.discovery_topic(old), *left_behind):
+                self._publisher.retain(place, "")
+        if settings.discovery:
+            components = discovery.components(name, config.layout)
+            removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
+            record.entities = [*removed, *components]
+            self._publisher.retain(discovery.discovery_topic(name), discovery.announcement(name, components, removed))
+        elif record.entities:
+            self._publisher.retain(discovery.discovery_topic(name), "")
+
+    @property
+    def events_lost(self) -> int:
+        return self._outbox.lost
+
+    def report(self, state: str, events: list[str], *, available: bool) -> None:
+        self._publisher.retain(topic(self._name, "state"), state)
+        self._publisher.set_available(available)
+        for event in events:
+            self._outbox.add(event)
+        self._publisher.flush()
+
+    def health(self, message: str) -> None:
+        self._publisher.retain(topic(self._name, "health"), message)
+
+    def tracks(self, tracks: list[Track], frame: Frame) -> None:
+        """While nobody is there, one empty list is enough."""
+        if self._tracks_period and (tracks or self._had_tracks) and frame.seconds >= self._tracks_due:
+            self._tracks_due = max(self._tracks_due + self._tracks_period, frame.seconds + self._tracks_period / 2)
+            self._had_tracks = bool(tracks)
+            self._publisher.offer(topic(self._name, "tracks"), tracks_message(tracks, frame))
+
+    def commands(self) -> Iterator[Relearn | SetRoom]:
+        for message in self._publisher.exchange():
+            if message.retain:  # an old command, which the broker repeats on every connection
+                continue
+            if message.topic == discovery.STATUS_TOPIC:
+                self._publisher.repeat_retained()
+            elif message.topic == topic(self._name, "relearn"):
+                yield Relearn()
+            elif (people := _people(message.payload)) is not None:
+                yield SetRoom(people)
+            elif message.payload:  # an empty one only clears a retained command
+                log.warning("%s takes a whole number from 0 to %d", message.topic, MOST_IN_ROOM)
+        if self._record.name != self._name and self._publisher.delivered:
+            self._record.name = self._name
+
+    def close(self) -> None:
+        self._publisher.close()
+
+
+def _people(payload: bytes) -> int | None:
+    try:
+        number = float(payload)
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and 0 <= number <= MOST_IN_ROOM else None
