@@ -39,8 +39,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail too
         return 128 + signal.SIGPIPE
     except (InputError, OSError) as error:
-        print("edge-tracker:", *str(error).splitlines(), file=sys.stderr)
+        complain(error)
         return 1
+
+
+def complain(error: Exception) -> None:
+    print("edge-tracker:", *str(error).splitlines(), file=sys.stderr)
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import argparse
 import logging
+import os
 from pathlib import Path
+
+from edge_tracker.cli import complain
+from edge_tracker.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +21,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> int:
     from edge_tracker.service.logs import Repeats
     from edge_tracker.service.supervisor import Supervisor
 
     for handler in logging.getLogger().handlers:
         handler.addFilter(Repeats())
-    Supervisor(args.config).run(args.state)
+    try:
+        supervisor = Supervisor(args.config)
+    except InputError as error:
+        complain(error)
+        return os.EX_CONFIG  # tells systemd that starting again will not help
+    supervisor.run(args.state)
+    return 0

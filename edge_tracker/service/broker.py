@@ -31,12 +31,12 @@ class Connection:
         """Block until the broker has accepted the login, or raise an InputError that says why not."""
         self.received: deque[MQTTMessage] = deque()
         self._answer: ReasonCode | None = None
-        self._in_flight: dict[int, Callable[[], object]] = {}
+        self._in_flight: dict[int, Callable[[], object] | None] = {}
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
         client.max_inflight_messages_set(0)  # `has_room` is the limit
         client.on_connect = lambda _client, _data, _flags, answer, _properties: setattr(self, "_answer", answer)
         client.on_message = lambda _client, _data, message: self.received.append(message)
-        client.on_publish = lambda _client, _data, mid, _code, _properties: self._in_flight.pop(mid, _nothing)()
+        client.on_publish = self._confirm
         client.on_socket_open = lambda _client, _data, link: _send_at_once(link)
         client.username_pw_set(settings.username, settings.secret)
         if will:
@@ -64,7 +64,7 @@ class Connection:
         self._client.subscribe([(topic, 1) for topic in topics])
 
     def send(self, topic: str, payload: str, *, retain: bool, delivered: Callable[[], object] | None = None) -> None:
-        self._in_flight[self._client.publish(topic, payload, 1, retain).mid] = delivered or _nothing
+        self._in_flight[self._client.publish(topic, payload, 1, retain).mid] = delivered
 
     def offer(self, topic: str, payload: str) -> None:
         """Send at QoS 0, unless the broker is behind: paho would pile such messages up without bound."""
@@ -87,6 +87,10 @@ class Connection:
         if link := self._client.socket():
             link.close()
 
+    def _confirm(self, _client: Client, _data: object, message_id: int, *_: object) -> None:
+        if delivered := self._in_flight.pop(message_id, None):
+            delivered()
+
     def _log_in(self, settings: MqttSection) -> None:
         if settings.encrypted:
             try:
@@ -103,10 +107,6 @@ class Connection:
             raise InputError("it refused the login; check the user name and password")
         if self._answer.is_failure:
             raise InputError(f"it refused the connection: {self._answer}")
-
-
-def _nothing() -> None:
-    pass
 
 
 def _send_at_once(link: object) -> None:

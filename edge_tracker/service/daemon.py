@@ -96,7 +96,9 @@ class Daemon:
         self._keeper.save_totals()
         self._status, self._reported_counts = status, self._counter.head_counts
         messages = [self._encoder.encode(event, self._stream_start) for event in events]
-        self._outlet.report(state_message(self._counter, status), messages, available=status not in ("starting", "stopped"))
+        self._outlet.report(
+            state_message(self._counter, status), messages, available=status not in ("starting", "stopped")
+        )
 
     def _do_chores(self, now: float) -> None:
         self._chores_due = now + CHORE_SECONDS

@@ -67,7 +67,8 @@ class MqttOutlet(Outlet):
         subscriptions = [topic(name, "room/set"), topic(name, "relearn")]
         subscriptions += [discovery.STATUS_TOPIC] if settings.discovery else []
         self._publisher = Publisher(settings, name, subscriptions, outbox)
-        if old := record.name if record.name != name else None:
+        record.name = old = record.name or name
+        if old != name:
             left_behind = [topic(old, leaf) for leaf in ("availability", "state", "health")]
             for place in (discovery.discovery_topic(old), *left_behind):
                 self._publisher.retain(place, "")
@@ -119,7 +120,7 @@ class MqttOutlet(Outlet):
         self._publisher.close()
 
 
-def _people(payload: bytes) -> int | None:
+def _people(payload: bytes | bytearray) -> int | None:
     try:
         number = float(payload)
     except ValueError:
