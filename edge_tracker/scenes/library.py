@@ -50,8 +50,8 @@ def doorway(people: int = 6, ceiling: float = 4.0, seed: int = 0) -> Scene:
         x, y = chance.uniform(-0.3, 0.3) * right, (top + 0.7) * (-1) ** look
         route = Route((x, y), start=start, speed=chance.uniform(1.0, 1.4)).to((x + chance.uniform(-0.3, 0.3), -y))
         walkers.append(Person(route, look=look, height=chance.uniform(1.6, 1.85)))
-        start = route.end
-    return Scene(walkers, start + 1, camera, seed=seed)
+        start = route.end + 1
+    return Scene(walkers, start, camera, seed=seed)
 
 
 def drone(seconds: float) -> Camera:
