@@ -98,7 +98,7 @@ cdef struct Rates:
 
 cdef inline float spread(float variance, float error, float rate, float restless) noexcept nogil:
     """Step towards the upper quartile of the squared error. Unlike a mean, it is not swollen by a passer-by."""
-    return clamp(variance * (f32(1) + (f32(3) * restless if error > variance else f32(-1)) * rate), 0.5, 4000)
+    return clamp(variance * (1 + (ramp(error - variance, 0, 0.01) * (3 * restless + 1) - 1) * rate), 0.5, 4000)
 
 
 cdef wide learn_luma_row(
@@ -106,20 +106,20 @@ cdef wide learn_luma_row(
     floats held, floats still, floats step, Rates rates, Py_ssize_t count,
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef float seen, error, drift, waited, calm, before
+    cdef float seen, error, drift, waited, calm, steady, settled, rate
     for x in range(count):  # vectorised
-        seen, before = luma[x], held[x]
-        error, drift = seen - mean[x], seen - before
-        waited = still[x] + rates.seconds
-        waited = waited if drift * drift < f32(8) * lesser(variance[x], 30) + f32(40) else f32(0)
-        held[x] = before if waited > 0 else seen
+        seen = luma[x]
+        error, drift = seen - mean[x], seen - held[x]
+        steady = ramp(8 * lesser(variance[x], 30) + 40 - drift * drift, 0, 0.01)
+        waited = steady * (still[x] + rates.seconds)
+        held[x] = seen - steady * drift
         still[x] = waited
-        calm = ramp(foreground[x], 160, 0)
-        step[x] = open_[x] * greater(rates.mean * calm, f32(1) if (waited > rates.patience) & (calm < f32(0.8)) else f32(0))
-        mean[x] += step[x] * error
-        variance[x] = spread(
-            variance[x], error * error, open_[x] * rates.variance, f32(1) if waited < f32(0.3) else calm
-        )
+        calm = ramp(foreground[x], 100, 0)
+        settled = ramp(waited - rates.patience, 0, 0.01) * ramp(calm, 0.8, 0.7)
+        rate = open_[x] * greater(rates.mean * calm, settled)
+        step[x] = rate
+        mean[x] += rate * error
+        variance[x] = spread(variance[x], error * error, open_[x] * rates.variance, greater(ramp(waited, 0.3, 0.2), calm))
 
 
 cdef wide learn_chroma_row(

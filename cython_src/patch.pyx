@@ -9,10 +9,10 @@ GRID = ROWS, COLUMNS
 
 
 cdef class Pose:
-    """`planes` are the silhouette, its halo, and then any regions for `Patch.measure`. Lengths are in heights."""
+    """`planes` are the silhouette, what it hides, its halo, and then any regions for `Patch.measure`. Lengths are in heights."""
 
     def __init__(self, const float[:, :, ::1] planes, float cell_width, float cell_height, float width):
-        self.planes, self.shape, self.halo = planes, &planes[0, 0, 0], &planes[1, 0, 0]
+        self.planes, self.shape, self.solid, self.halo = planes, &planes[0, 0, 0], &planes[1, 0, 0], &planes[2, 0, 0]
         self.cell_width, self.cell_height, self.width = cell_width, cell_height, width
         self.area = total(self.shape, CELLS)
 
@@ -264,7 +264,7 @@ cdef class Patch:
                 with nogil:
                     theirs = other.warp()
                     yield_cells(
-                        other.pose.shape, chained(inverse(theirs), warp),
+                        other.pose.solid, chained(inverse(theirs), warp),
                         other.rank > body.rank or other.y + other.height / 2 > feet,
                         self.free, self.front, self.columns, self.rows,
                     )

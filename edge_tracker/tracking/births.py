@@ -59,7 +59,7 @@ def detect(fitter: Fitter, blob: Blob, head, bodies, rows):
             continue
         y = bottom - tall / 2 if cut_top and not cut_bottom else top + tall / 2
         body = Body(pose, x, y, tall, perspective.stretch)
-        patch.sample(fitter.picture, body, bodies, 3, 1)
+        patch.sample(fitter.picture, body, bodies, 4, 1)
         search.shift(patch, body, None, 0, 0.03, 2, 2)
         fitter.free_fit(body, bodies, 3, 300)
         in_view, own, filled = patch.measure(body.pose, SILHOUETTE)

@@ -14,7 +14,7 @@ from edge_tracker.tracking.poses import *
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.verifier import Verifier
 
-STUNE = dict(even=0.35, taken=0.3, cap=1 / 30, colour=2)
+STUNE = dict(even=0.35, taken=0.3, cap=80)
 LOOK_WEIGHT = 0.5
 SURPRISE = 0.05
 ALPHA = 10.0
@@ -79,7 +79,7 @@ class Fitter:
         if self.kind != "upright":
             sigma, tall = 2 * sigma, 1.0
         columns, rows = sigma / (pose.cell_width * body.stretch), tall * sigma / pose.cell_height
-        self.patch.sample(self.picture, body, bodies, min(8, 2 + int(3 * columns)), min(8, 1 + int(3 * rows)))
+        self.patch.sample(self.picture, body, bodies, 4 if columns < 1.6 else 8, min(8, 1 + int(3 * rows)))
         _, layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)
 
     def _refine(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:

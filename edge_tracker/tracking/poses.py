@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from edge_tracker.kernels.patch import GRID, Pose
 from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 
-SILHOUETTE, HALO, RING, CROWN, HEAD, LEFT, RIGHT, BELOW = range(8)
-"""The planes of a pose. RING is the ground round it, and CROWN the part of that beside and above the head."""
+SILHOUETTE, SOLID, HALO, RING = range(4)
+HARD = 0.6
+"""The planes of a pose. RING is the ground round it."""
 
 
 def prepare_poses(model: ShapeModel) -> list[Pose]:
@@ -24,9 +25,7 @@ def _prepare(mean: NDArray[np.float32], patch_width: float) -> Pose:
     near, far = (cv2.dilate(solid, np.ones((size, size), np.uint8)) for size in (3, 7))
     halo = np.pad(np.maximum(near, 0.4 * far)[1:-1, 1:-1], 1)
     ring = far * (shape < 0.1)
-    row, column = np.indices(GRID)
-    upper = row < 0.22 * rows
-    planes = np.array([shape, halo, ring, ring * upper, shape * upper, ring*~upper*(column<8)*(row<28), ring*~upper*(column>=8)*(row<28), ring*(row>=29)], np.float32)
+    planes = np.array([shape, np.clip((shape - 0.1) / (HARD - 0.1), 0, 1), halo, ring], np.float32)
     profile = mean.max(axis=0)
     width = patch_width * float(np.clip(profile / 0.6, 0, 1).mean())
     return Pose(planes, patch_width / columns, PATCH_ROWS / BODY_ROWS / rows, width)

@@ -16,6 +16,7 @@ cdef struct Warp:
 cdef class Pose:
     cdef readonly const float[:, :, ::1] planes
     cdef const float* shape
+    cdef const float* solid
     cdef const float* halo
     cdef readonly float area, cell_width, cell_height, width
 
