@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -17,16 +18,18 @@ from tqdm import tqdm
 
 from edge_tracker.frame import Plane
 from edge_tracker.kernels.patch import GRID, Body, Picture
+from edge_tracker.scenes import Camera, Person, Route, silhouette
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.layer import Bounds, bounds_of, overlap
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.verifier import MARGIN, Describer
 from edge_tracker.training.folders import read_folder
+from edge_tracker.training.silhouettes import Silhouette
 from tools.build_models import MODELS
 from tools.mockups import Mockup, draw_people, draw_thing
 
-SCENES = 24000
+SCENES = 36000
 TREES, DEPTH = 160, 5
 ROWS, COLUMNS = (side + 2 * MARGIN for side in GRID)
 NO_BOX = 0, 0, 0, 0, 0
@@ -47,6 +50,19 @@ def box_pairs(chance: np.random.Generator) -> NDArray[np.uint8]:
         if (both >= 0).all() and (both <= (0, COLUMNS, ROWS, COLUMNS, ROWS)).all():
             pairs.append((tuple(both[0]), tuple(both[1]) if across or down else NO_BOX))
     return np.array(pairs, np.uint8)
+
+
+def steep_views(chance: np.random.Generator) -> Iterator[Plane]:
+    """Drawn walkers under a steep camera, who look short and lean outwards. Photographs hardly have them."""
+    for look in range(600):
+        tilt, turn = chance.uniform(40, 70), chance.uniform(-180, 180)
+        aside = chance.uniform(-0.45, 0.45) * (height := chance.uniform(3, 6))
+        aim = aside * math.cos(math.radians(turn)), aside * math.sin(math.radians(turn))
+        camera = Camera(height=height, tilt=tilt, field=110, aim=aim, turn=turn)
+        walker = Person(Route((-1, 0), start=-0.8).to((1, 0)), look=look)
+        body = Silhouette.cut(silhouette(walker, camera, 0, (800, 600))).mask
+        coat = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (1 + 2 * round(len(body) * chance.uniform(0, 0.04)),) * 2)
+        yield Silhouette.cut(np.asarray(cv2.dilate(np.pad(body, len(coat)), coat))).mask
 
 
 def _frame_edge(scene: Mockup) -> Plane:
@@ -71,7 +87,7 @@ def _guesses(scene: Mockup, fitter: Fitter) -> Iterator[Body]:
         y = top + height / 2 + (index == 4) * scene.between(0, 1) * (bottom - top - height)
         if height >= 10:
             body = Body(fitter.poses[scene.chance.integers(len(fitter.poses))], x, y, height, scene.between(0.9, 1.4))
-            fitter.free_fit(body, [], 4, math.exp(scene.between(math.log(30), math.log(1500))))
+            fitter.free_fit(body, [], int(scene.chance.integers(2, 7)), math.exp(scene.between(math.log(30), math.log(1500))))
             yield body
 
 
@@ -86,10 +102,11 @@ def examples(
     silhouettes: Sequence[Plane], describer: Describer, chance: np.random.Generator
 ) -> Iterator[tuple[NDArray[np.float32], bool]]:
     fitter = Fitter(ShapeModel.load("upright"), Picture(np.zeros((8, 8), np.uint8)), Perspective(1))
+    from_above = list(steep_views(chance))
     for _ in tqdm(range(SCENES), disable=None):
         scene = Mockup(chance, math.exp(chance.uniform(math.log(13), math.log(90))))
         if scene.sometimes(0.65):
-            draw_people(scene, silhouettes)
+            draw_people(scene, silhouettes, from_above)
         else:
             draw_thing(scene)
         seen, foreground = _frame_edge(scene), scene.foreground()

@@ -15,7 +15,7 @@ from edge_tracker.kernels import smoothing
 
 Map = NDArray[np.float32]
 Bounds = tuple[float, float, float, float]
-SHADE = 0.45
+SHADE = 0.25
 """What the background kernel gives a change that light alone might explain."""
 
 
@@ -64,7 +64,7 @@ class Mockup:
         """A shadow or reflection, which is darkest at the feet and fades."""
         rows = np.abs(np.arange(self.side, dtype=np.float32) - foot)[:, None] / self.unit
         strength = self.between(0.3, 1.2) * np.exp(-rows / self.between(0.1, 1.5)) + 0.15 * self.noise(0.06)
-        levels = np.interp(strength, (0.15, 0.3, 0.7, 1.0), (0, SHADE, SHADE, 1))
+        levels = np.interp(strength, (0.15, 0.3, 0.65, 1.0), (0, SHADE, SHADE, 1))
         return np.asarray(cv2.blur(mask, (3, 3)) * levels, np.float32)
 
     def foreground(self) -> Plane:
@@ -90,25 +90,23 @@ def _place(scene: Mockup, mask: Plane, corners: Sequence[tuple[float, float]]) -
     return np.asarray(cv2.warpPerspective(small, warp, scene.canvas.shape), np.float32)
 
 
-def draw_people(scene: Mockup, silhouettes: Sequence[Plane]) -> None:
-    steepness = scene.between(0.2, 1) if scene.sometimes(0.25) else 0
-    lean, slope = scene.between(-0.1, 0.1) + steepness * scene.between(-0.5, 0.5), scene.between(0, 1)
+def draw_people(scene: Mockup, level_views: Sequence[Plane], steep_views: Sequence[Plane]) -> None:
+    steep = scene.sometimes(0.3)
+    silhouettes = steep_views if steep else level_views
+    lean, slope = scene.between(-0.1, 0.1), scene.between(0, 0.2 if steep else 1)
     cast = (scene.between(-1, 1), scene.between(-0.3, 0.5)) if scene.sometimes(0.5) else (0, scene.between(0.6, 1))
     has_shadow, middle = scene.sometimes(0.6), scene.side / 2
     for index in range(scene.chance.choice([1, 1, 1, 2, 2, 3, 4])):
         mask = silhouettes[scene.chance.integers(len(silhouettes))][:, :: scene.chance.choice([-1, 1])]
         depth = scene.between(-0.7, 0.4) * scene.between(0, 1) * (index > 0)
-        x = middle + scene.unit * (index > 0) * scene.between(0.1, 0.6) * (-1) ** index * (1 + 0.5 * (index > 2))
+        apart = scene.between(0.3, 0.8) if steep else scene.between(0.1, 0.6)
+        x = middle + scene.unit * (index > 0) * apart * (-1) ** index * (1 + 0.5 * (index > 2))
         foot = middle + scene.unit * (0.5 + depth)
         height = scene.unit * (1 + slope * depth) * scene.between(0.9, 1.1)
-        half = height * min(0.5, mask.shape[1] / mask.shape[0]) / 2 * scene.between(0.85, 1.15)
-        top, base, head = half * (1 + 1.3 * steepness), half * (1 + 0.1 * steepness), x + lean * height
-        feet = [(x + base, foot), (x - base, foot)]
+        half = height * min(1 if steep else 0.5, mask.shape[1] / mask.shape[0]) / 2 * scene.between(0.85, 1.15)
+        top, head = half * scene.between(1, 1.2), x + lean * height
+        feet = [(x + half, foot), (x - half, foot)]
         body = _place(scene, mask, [(head - top, foot - height), (head + top, foot - height), *feet])
-        if steepness:  # from above, the shoulders close in round the head
-            centre = round(x + 0.7 * lean * height), round(foot - height * (0.72 + 0.04 * steepness))
-            axes = round(0.8 * top), round(height * (0.1 + 0.14 * steepness))
-            cv2.ellipse(body, centre, axes, scene.between(-30, 30), 0, 360, (1,), -1)
         if scene.sometimes(0.1):
             body[round(foot - height * scene.between(0.1, 0.4)) :] = 0  # behind furniture
         elif has_shadow:
@@ -121,7 +119,7 @@ def draw_people(scene: Mockup, silhouettes: Sequence[Plane]) -> None:
             cv2.ellipse(body, centre, axes, scene.between(0, 180), 0, 360, (1,), -1)
         if scene.sometimes(0.15):  # a shadow on the wall behind
             beside = np.roll(body, round(scene.between(-0.3, 0.3) * height), axis=1)
-            scene.add(scene.shaded(beside, foot - height / 2).clip(0, 0.6))
+            scene.add(scene.shaded(beside, foot - height / 2).clip(0, 0.45))
         scene.add(scene.worn(body))
 
 
@@ -163,7 +161,7 @@ def _slab(scene: Mockup, mask: Map) -> None:
 def _lump(scene: Mockup, mask: Map) -> None:
     """A bag, a leaf or a bush."""
     down, across = (np.indices(mask.shape, np.float32) - scene.side / 2) / scene.unit
-    reach = np.hypot((across - scene.between(-0.4, 0.4) * down) / scene.between(0.25, 0.9), down / 0.5)
+    reach = np.hypot((across - scene.between(-0.4, 0.4) * down) / scene.between(0.35, 0.9), down / 0.5)
     mask[reach + scene.between(0, 0.5) * scene.noise(scene.between(0.1, 0.6)) < 1] = 1
 
 

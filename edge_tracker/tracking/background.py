@@ -13,7 +13,7 @@ MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
 
-TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.45, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16)
+TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.25, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16)
 
 
 class Survey(NamedTuple):
