@@ -3,14 +3,16 @@
 `luma_model` holds the planes mean, variance, held value and seconds still. `chroma_model` holds, at half the
 size, mean U, mean V (both about zero) and their variance. All sizes are even, and at most WIDEST across.
 """
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 from simd cimport clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
 
 cdef enum:
-    WIDEST = 2048
+    WIDEST = 1024
+    RUN = 16
 
 cdef struct Tuning:
-    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1
+    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1, gate
 
 cdef Tuning T
 
@@ -41,15 +43,28 @@ cdef inline float squared(float a, float b) noexcept nogil:
     return a * a + b * b
 
 
-cdef wide probability_row(
+cdef wide suspect_row(
+    const_octets luma, const_floats mean, const_floats variance, const_floats colour, octets suspect, Py_ssize_t count
+) noexcept nogil:
+    """Flag the pixels that are further from the background than noise takes them."""
+    cdef Py_ssize_t x
+    cdef float expected, error
+    cdef Tuning t = T
+    for x in range(count):  # vectorised
+        expected = lesser(mean[x], 255)
+        error = luma[x] - expected
+        suspect[x] = error * error > (t.gate - colour[x]) * (variance[x] + t.luma_floor + t.prop * expected * expected)
+
+
+cdef wide probability_run(
     const_octets luma, const_octets luma_above, const_octets luma_below,
     const_floats mean, const_floats mean_above, const_floats mean_below,
-    const_floats variance, const_floats colour, octets out, Py_ssize_t count,
+    const_floats variance, const_floats colour, octets out, Py_ssize_t start, Py_ssize_t end,
 ) noexcept nogil:
     cdef Py_ssize_t x
     cdef float expected, error, across, down, precision, light, texture, changed, solid
     cdef Tuning t = T
-    for x in range(1, count - 1):  # vectorised
+    for x in range(start, end):  # vectorised
         expected = lesser(mean[x], 255)
         error = luma[x] - expected
         across, down = mean[x + 1] - mean[x - 1], mean_below[x] - mean_above[x]
@@ -67,17 +82,18 @@ cdef wide probability_row(
             ramp(light, t.dark0, t.dark1) + ramp(light, 1.25, 1.6) + ramp(texture, t.t0, t.t1) + ramp(colour[x], t.c0, t.c1)
         )
         out[x] = <uint8_t><int>(f32(255) * changed * (t.weak + (f32(1) - t.weak) * lesser(solid, 1)))
-    out[0], out[count - 1] = out[1], out[count - 2]
 
 
 def probability(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model, uint8_t[:, ::1] out,
 ):
-    """Write the chance, from 0 to 255, that each pixel is foreground."""
-    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below
+    """Write the chance, from 0 to 255, that each pixel is foreground. A run with no suspect pixel is left at 0."""
+    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below, run, start
     cdef float[WIDEST] colour
+    cdef uint64_t[WIDEST >> 3] suspect
     with nogil:
+        memset(suspect, 0, sizeof(suspect))
         for y in range(rows):
             half, above, below = y // 2, max(y - 1, 0), min(y + 1, rows - 1)
             if y % 2 == 0:
@@ -85,11 +101,17 @@ def probability(
                     &luma[y, 0], &luma_model[0, y, 0], &u[half, 0], &v[half, 0], &chroma_model[0, half, 0],
                     &chroma_model[1, half, 0], &chroma_model[2, half, 0], colour, columns // 2,
                 )
-            probability_row(
-                &luma[y, 0], &luma[above, 0], &luma[below, 0],
-                &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
-                &luma_model[1, y, 0], colour, &out[y, 0], columns,
-            )
+            suspect_row(&luma[y, 0], &luma_model[0, y, 0], &luma_model[1, y, 0], colour, <uint8_t*>suspect, columns)
+            memset(&out[y, 0], 0, columns)
+            for run in range((columns + RUN - 1) // RUN):
+                if suspect[2 * run] | suspect[2 * run + 1]:
+                    start = max(1, min(run * RUN, columns - 1 - RUN))
+                    probability_run(
+                        &luma[y, 0], &luma[above, 0], &luma[below, 0],
+                        &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
+                        &luma_model[1, y, 0], colour, &out[y, 0], start, min(start + RUN, columns - 1),
+                    )
+            out[y, 0], out[y, columns - 1] = out[y, 1], out[y, columns - 2]
 
 
 cdef struct Rates:
@@ -148,9 +170,9 @@ def learn(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover,
     float[:, :, ::1] luma_model, float[:, :, ::1] chroma_model,
-    float seconds, float mean_rate, float variance_rate, float patience,
+    float seconds, float mean_rate, float variance_rate, float patience, int turn, int turns,
 ):
-    """Advance the model by `seconds` wherever `cover` (half size) is 0.
+    """Advance the model by `seconds` wherever `cover` (half size) is 0, in one of every `turns` pairs of rows.
 
     Foreground that has kept still for `patience` seconds becomes background at once.
     """
@@ -160,6 +182,8 @@ def learn(
     with nogil:
         for y in range(luma.shape[0]):
             half = y // 2
+            if half % turns != turn:
+                continue
             if y % 2 == 0:
                 open_row(&cover[half, 0], open_, columns // 2)
             learn_luma_row(

@@ -1,6 +1,7 @@
 """A layer's view of the frame: the picture resampled into its own grid, and its share of each cell."""
-from libc.math cimport cos, fabs, fabsf, sin
+from libc.math cimport cos, fabs, fabsf, sin, sqrt
 from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy
 from simd cimport clamp, const_floats, const_octets, const_words, f32, floats, octets, total, wide, words
 
 import numpy as np
@@ -11,9 +12,11 @@ GRID = ROWS, COLUMNS
 cdef class Pose:
     """`planes` are the silhouette, what it hides, its halo, and then any regions for `Patch.measure`. Lengths are in heights."""
 
-    def __init__(self, const float[:, :, ::1] planes, float cell_width, float cell_height, float width):
+    def __init__(self, const float[:, :, ::1] planes, (float, float) cell, (float, float) size, float squareness):
         self.planes, self.shape, self.solid, self.halo = planes, &planes[0, 0, 0], &planes[1, 0, 0], &planes[2, 0, 0]
-        self.cell_width, self.cell_height, self.width = cell_width, cell_height, width
+        self.cell_width, self.cell_height = cell
+        self.width, self.height = size
+        self.squareness = squareness
         self.area = total(self.shape, CELLS)
 
 
@@ -39,6 +42,14 @@ cdef class Body:
         )
         return moved(warp, (1 - COLUMNS) / 2.0, (1 - ROWS) / 2.0)
 
+    def bounds(self):
+        """Left, top, right and bottom of the silhouette."""
+        cdef double length = self.height * self.pose.height, width = self.height * self.stretch * self.pose.width
+        cdef double cosine = fabs(cos(self.angle)), sine = fabs(sin(self.angle))
+        cdef double across = reach(width * cosine, length * sine, self.pose.squareness)
+        cdef double down = reach(width * sine, length * cosine, self.pose.squareness)
+        return self.x - across, self.y - down, self.x + across, self.y + down
+
     def matrix(self):
         """The 2x3 matrix from a cell's column and row to pixel indices."""
         cdef Warp warp = self.warp()
@@ -57,6 +68,11 @@ cdef class Body:
             if count > 0:
                 for y in range(<int>clamp(top / 2, 0, cover.shape[0]), <int>clamp(bottom / 2 + 1, 0, cover.shape[0])):
                     paint_row(self.pose.halo, moved(back, first, y), &cover[y, first], count)
+
+
+cdef inline double reach(double a, double b, double squareness) noexcept nogil:
+    """Half the extent of a shape between an ellipse and a rectangle, from the extents of its two axes."""
+    return (squareness * (a + b) + (1 - squareness) * sqrt(a * a + b * b)) / 2
 
 
 cdef inline Warp moved(Warp w, float columns, float rows) noexcept nogil:
@@ -137,12 +153,12 @@ cdef wide halve_row(const_words upper, const_words lower, words out, Py_ssize_t 
 cdef class Picture:
     """Foreground, Y, U and V in one word a pixel, so that one read fetches all, with smaller copies made on demand.
 
-    `seen` is half the size: 255 where the camera sees people, 0 where it is masked.
+    `seen` is None, or half the size: 255 where the camera sees people, 0 where it is masked.
     """
 
-    def __init__(self, const uint8_t[:, ::1] seen):
-        self.seen = seen
-        self.levels = np.zeros((LEVELS, 2 * seen.shape[0], 2 * seen.shape[1]), np.uint32)
+    def __init__(self, int rows, int columns):
+        self.seen = None
+        self.levels = np.zeros((LEVELS, rows, columns), np.uint32)
 
     def load(
         self, const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] luma,
@@ -184,7 +200,8 @@ cdef wide resample(
     Image image, Warp warp, int columns, int rows, floats foreground, floats luma, floats u, floats v, floats seen
 ) noexcept nogil:
     cdef int[WINDOW] at, seen_at
-    cdef uint32_t[WINDOW] across, down, upper_left, upper_right, lower_left, lower_right
+    cdef uint32_t[WINDOW] across, down
+    cdef uint32_t[2 * WINDOW] upper, lower
     cdef int column, row, i, fine_x, fine_y, count = columns * rows
     cdef int last_x = ((image.columns >> image.level) - 1) * 256 - 1, last_y = ((image.rows >> image.level) - 1) * 256 - 1
     cdef float x, y, inside_x, inside_y, fineness = 256 >> image.level
@@ -194,22 +211,23 @@ cdef wide resample(
             i = row * columns + column
             x, y = warp.a * column + (warp.b * row + warp.x), warp.c * column + (warp.d * row + warp.y)
             inside_x, inside_y = clamp(x, 0, image.columns - f32(0.5)), clamp(y, 0, image.rows - f32(0.5))
-            seen[i] = f32(1 / 255.0) if (x == inside_x) & (y == inside_y) else f32(0)
+            seen[i] = f32(1) if (x == inside_x) & (y == inside_y) else f32(0)
             seen_at[i] = (<int>inside_y >> 1) * (image.columns >> 1) + (<int>inside_x >> 1)
             fine_x = <int>clamp(inside_x * fineness - 128, 0, last_x)
             fine_y = <int>clamp(inside_y * fineness - 128, 0, last_y)
             at[i], across[i], down[i] = (fine_y >> 8) * image.stride + (fine_x >> 8), fine_x & 255, fine_y & 255
     for i in range(count):
-        upper_left[i], upper_right[i] = image.pixels[at[i]], image.pixels[at[i] + 1]
-        lower_left[i], lower_right[i] = image.pixels[at[i] + image.stride], image.pixels[at[i] + image.stride + 1]
-        seen_at[i] = image.seen[seen_at[i]]
+        memcpy(upper + 2 * i, image.pixels + at[i], 8)
+        memcpy(lower + 2 * i, image.pixels + at[i] + image.stride, 8)
+    if image.seen:
+        for i in range(count):
+            seen[i] *= image.seen[seen_at[i]] * f32(1 / 255.0)
     for i in range(count):  # vectorised
         pixel = between(
-            between(upper_left[i], upper_right[i], across[i]), between(lower_left[i], lower_right[i], across[i]), down[i]
+            between(upper[2 * i], upper[2 * i + 1], across[i]), between(lower[2 * i], lower[2 * i + 1], across[i]), down[i]
         )
         foreground[i] = <int>(pixel & 255) * f32(1 / 255.0)
         luma[i], u[i], v[i] = <int>(pixel >> 8 & 255), <int>(pixel >> 16 & 255), <int>(pixel >> 24)
-        seen[i] *= seen_at[i]
 
 
 cdef wide weigh_region(
@@ -238,9 +256,12 @@ cdef class Patch:
     cdef void read(self, Picture picture, Warp warp) noexcept nogil:
         cdef float cell_area = fabsf(warp.a * warp.d - warp.b * warp.c)
         cdef int level = (cell_area > 6) + (cell_area > 24), columns = picture.levels.shape[2]
+        cdef const uint8_t* seen = NULL
+        if picture.seen is not None:
+            seen = &picture.seen[0, 0]
         picture.build(level)
         resample(
-            Image(&picture.levels[level, 0, 0], &picture.seen[0, 0], columns, columns, picture.levels.shape[1], level),
+            Image(&picture.levels[level, 0, 0], seen, columns, columns, picture.levels.shape[1], level),
             warp, self.columns, self.rows, self.foreground, self.luma, self.u, self.v, self.seen,
         )
 
@@ -248,7 +269,7 @@ cdef class Patch:
         """Read the cells under `body` and a margin, and share them with `others`. Lower feet are nearer."""
         cdef Warp warp = moved(body.warp(), -margin_columns, -margin_rows), theirs
         cdef Body other
-        cdef float left, top, right, bottom, reach, feet = body.y + body.height / 2
+        cdef float left, top, right, bottom, span, feet = body.y + body.height / 2
         cdef int i
         self.columns, self.rows = COLUMNS + 2 * margin_columns, ROWS + 2 * margin_rows
         with nogil:
@@ -257,10 +278,10 @@ cdef class Patch:
             for i in range(self.columns * self.rows):
                 self.free[i] = self.front[i] = 1
         for other in others:
-            reach = other.height * max(0.5, other.stretch * other.pose.width / 2)
+            span = other.height * max(0.5, other.stretch * other.pose.width / 2)
             if other.rank < body.rank or other is body:
                 continue
-            if left - reach < other.x < right + reach and top - reach < other.y < bottom + reach:
+            if left - span < other.x < right + span and top - span < other.y < bottom + span:
                 with nogil:
                     theirs = other.warp()
                     yield_cells(

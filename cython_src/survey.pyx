@@ -86,17 +86,17 @@ def survey_view(
 
 def survey_box(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] foreground, const float[:, :, ::1] luma_model,
-    int left, int top, int right, int bottom,
+    float left, float top, float right, float bottom,
 ):
     """The fields of `tracking.background.Outline`, in order, for the part of a box that is in the picture."""
-    cdef int x, y, step = 1 + <int>(sqrtf(<float>(right - left) * (bottom - top)) / 28)
+    cdef int x, y, step = 1 + <int>(sqrtf((right - left) * (bottom - top)) / 22)
     cdef float present = 1, absent = 1, upright = 1, level = 1, mass = 1, restless = 0, clutter = 0
     cdef float across, down, rim_across, rim_down, share
     with nogil:
-        y = max(top, 1)
-        while y < min(bottom, luma.shape[0] - 1):
-            x = max(left, 1)
-            while x < min(right, luma.shape[1] - 1):
+        y = max(<int>top - 1, 1)
+        while y < min(<int>bottom + 2, luma.shape[0] - 1):
+            x = max(<int>left - 1, 1)
+            while x < min(<int>right + 2, luma.shape[1] - 1):
                 share = foreground[y, x] * f32(1 / 255.0)
                 if share > f32(0.1):
                     across, down = luma[y, x + 1] - luma[y, x - 1], luma[y + 1, x] - luma[y - 1, x]

@@ -19,8 +19,8 @@ from tqdm import tqdm
 from edge_tracker.frame import Plane
 from edge_tracker.kernels.patch import GRID, Body, Picture
 from edge_tracker.scenes import Camera, Person, Route, silhouette
+from edge_tracker.tracking.boxes import Bounds, overlap
 from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.layer import Bounds, bounds_of, overlap
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.verifier import MARGIN, Describer
@@ -87,12 +87,12 @@ def _guesses(scene: Mockup, fitter: Fitter) -> Iterator[Body]:
         y = top + height / 2 + (index == 4) * scene.between(0, 1) * (bottom - top - height)
         if height >= 10:
             body = Body(fitter.poses[scene.chance.integers(len(fitter.poses))], x, y, height, scene.between(0.9, 1.4))
-            fitter.free_fit(body, [], int(scene.chance.integers(2, 7)), math.exp(scene.between(math.log(30), math.log(1500))))
+            fitter.place(body, [], int(scene.chance.integers(2, 7)), math.exp(scene.between(math.log(30), math.log(1500))))
             yield body
 
 
 def _match(body: Body, person: Bounds) -> float:
-    found = bounds_of(body)
+    found = body.bounds()
     # Arms and stride make the width of a true box a poor guide.
     middle, half = (person[0] + person[2]) / 2, (person[2] - person[0] + found[2] - found[0]) / 4
     return overlap(found, (middle - half, person[1], middle + half, person[3]))
@@ -101,7 +101,7 @@ def _match(body: Body, person: Bounds) -> float:
 def examples(
     silhouettes: Sequence[Plane], describer: Describer, chance: np.random.Generator
 ) -> Iterator[tuple[NDArray[np.float32], bool]]:
-    fitter = Fitter(ShapeModel.load("upright"), Picture(np.zeros((8, 8), np.uint8)), Perspective(1))
+    fitter = Fitter(ShapeModel.load("upright"), Picture(16, 16), Perspective(1))
     from_above = list(steep_views(chance))
     for _ in tqdm(range(SCENES), disable=None):
         scene = Mockup(chance, math.exp(chance.uniform(math.log(13), math.log(90))))
@@ -110,7 +110,8 @@ def examples(
         else:
             draw_thing(scene)
         seen, foreground = _frame_edge(scene), scene.foreground()
-        fitter.picture = Picture(seen)
+        fitter.picture = Picture(scene.side, scene.side)
+        fitter.picture.seen = seen
         fitter.picture.load(foreground, foreground, seen, seen)
         for body in _guesses(scene, fitter):
             match = max((_match(body, person) for person in scene.people), default=0)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
 from edge_tracker.kernels import smoothing
+from edge_tracker.tracking.boxes import Bounds
 
 Map = NDArray[np.float32]
-Bounds = tuple[float, float, float, float]
 SHADE = 0.25
 """What the background kernel gives a change that light alone might explain."""
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import background, survey
+from edge_tracker.tracking.boxes import Bounds, grown
 
 MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
 
-TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.25, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16)
+TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.25, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10)
 
 
 class Survey(NamedTuple):
@@ -52,6 +53,18 @@ class Outline(NamedTuple):
     """How far the background behind it usually strays, in grey levels."""
 
 
+class Lesson(NamedTuple):
+    """One step of learning, for the `turn`th of every `turns` pairs of rows."""
+
+    seconds: float
+    mean_rate: float
+    variance_rate: float
+    patience: float
+    """Foreground that has kept still for this many seconds becomes background."""
+    turn: int = 0
+    turns: int = 1
+
+
 class Background:
     """A Gaussian per pixel in YUV. Every frame given to it must be contiguous and of the first one's size."""
 
@@ -66,22 +79,19 @@ class Background:
     def probability(self, frame: Frame, out: Plane) -> None:
         background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
 
-    def learn(
-        self, frame: Frame, foreground: Plane, cover: Plane, seconds: float, rates: tuple[float, float], patience: float
-    ) -> None:
-        planes = frame.y, frame.u, frame.v
-        background.learn(*planes, foreground, cover, self.luma, self.chroma, seconds, *rates, patience)
+    def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
+        background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
 
     def survey(self, frame: Frame, cover: Plane) -> Survey:
         return Survey._make(survey.survey_view(frame.y, frame.u, frame.v, cover, self.luma, self.chroma))
 
-    def outline(self, frame: Frame, foreground: Plane, left: float, top: float, right: float, bottom: float) -> Outline:
-        box = int(left) - 1, int(top) - 1, int(right) + 2, int(bottom) + 2
+    def outline(self, frame: Frame, foreground: Plane, box: Bounds) -> Outline:
         return Outline._make(survey.survey_box(frame.y, foreground, self.luma, *box))
 
-    def hasten(self, left: int, top: int, right: int, bottom: int) -> None:
+    def hasten(self, box: Bounds) -> None:
         """Let whatever is keeping still in a box become background without the usual wait."""
-        still = self.luma[STILL, max(0, top - 2) : bottom + 2, max(0, left - 2) : right + 2]
+        left, top, right, bottom = (max(0, int(side)) for side in grown(box, 2))
+        still = self.luma[STILL, top:bottom, left:right]
         still[still > 0.15] += 100
 
     def expose(self, gain: float) -> None:

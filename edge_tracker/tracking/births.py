@@ -1,102 +1,117 @@
-"""New layers, on foreground that no layer explains."""
+"""Finding objects in foreground that no trusted layer explains."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from edge_tracker.kernels import search
 from edge_tracker.kernels.patch import Body
-from edge_tracker.kernels.wsl import Wsl
-from edge_tracker.tracking import fitting
-from edge_tracker.tracking.blobs import Blob, heads
+from edge_tracker.tracking.blobs import Blob, axes, heads
+from edge_tracker.tracking.boxes import nesting
 from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.layer import Layer, area, bounds_of, overlap, shared_area
-from edge_tracker.tracking.poses import *
+from edge_tracker.tracking.judge import Judge
+from edge_tracker.tracking.layer import Layer
+from edge_tracker.tracking.life import trusted
+from edge_tracker.tracking.poses import SILHOUETTE
 
-MOST_TRIES = 4
 BIRTH_SUPPORT = 0.4
 BIRTH_OWN = 0.35
 BIRTH_SCORE = -2.5
 JUMP_MARGIN = 1.5
 JUMP_SCORE = 0.0
-SIZE_WEIGHT = 1.5
+BIRTH_TIE = 300
+SURE = 2.0
 
 
-def judge(fitter, body):
-    expected, spread = fitter.perspective.expect(body.x, body.y + body.height / 2)
-    error = math.log(body.height / expected) / spread
-    if fitter.kind == "upright":
-        score = fitter.verifier.log_odds(fitter.picture, body)
-    else:
-        fitter.patch.sample(fitter.picture, body, [])
-        v, o, f = fitter.patch.measure(body.pose, SILHOUETTE)
-        rv, ro, rf = fitter.patch.measure(body.pose, RING)
-        score = 10 * (f / (o + 0.05) - rf / (ro + 0.05) - 0.4) - 3 * max(0, 0.8 - v)
-    return score - SIZE_WEIGHT * (math.log(1 + error * error / 3) - (0.5 if spread < 0.2 else 0))
+class Births:
+    def __init__(self, fitter: Fitter, judge: Judge, rows: int) -> None:
+        self._fitter, self._judge, self._rows = fitter, judge, rows
+
+    def find(self, blob: Blob, layers: list[Layer], seconds: float) -> int:
+        """Add a layer for each object in `blob`, or move one that fits it badly. Return how many fits that took."""
+        fitter, tries = self._fitter, 0
+        known = [layer.body for layer in layers if trusted(layer)]
+        for guesses in self._standing(blob) if fitter.traits.standing else self._lying(blob):
+            best, most = None, BIRTH_SCORE
+            for body in guesses:
+                tries += 1
+                if self._settle(body, known) and (score := self._judge.log_odds(body)) > most:
+                    best, most = body, score
+                if most > SURE:
+                    break
+            if best:
+                self._adopt(best, most, layers, seconds)
+        return tries
+
+    def _standing(self, blob: Blob) -> Iterator[list[Body]]:
+        """For each head in the blob, bodies of a few heights that hang from it."""
+        perspective, poses = self._fitter.perspective, self._fitter.poses
+        pose = poses[len(poses) // 2]
+        if blob.area < 0.03 * perspective.shortest_at(blob.box[0], blob.box[3]) ** 2:
+            return
+        for x, top, bottom in heads(blob):
+            height, cut_top, cut_bottom = bottom - top, top <= 2, bottom >= self._rows - 2
+            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height]
+            usual, spread = perspective.at(x, bottom)
+            if spread < 0.3:
+                for _ in range(0 if cut_top else 2):
+                    usual = perspective.at(x, top + usual)[0]
+                heights = [usual, height] if abs(math.log(height / usual)) > 0.1 else [usual]
+            yield [
+                Body(pose, x, bottom - tall / 2 if cut_top and not cut_bottom else top + tall / 2, tall, perspective.stretch)
+                for tall in heights
+                if tall >= self._fitter.traits.shortest
+            ]
+
+    def _lying(self, blob: Blob) -> Iterator[list[Body]]:
+        """A body on the whole blob, and one of the usual size at its end."""
+        fitter = self._fitter
+        left, top, right, bottom = blob.box
+        pose = fitter.poses[0]
+        if fitter.traits.rigid:
+            x, y, length, width, angle = axes(blob)
+        else:
+            x, y, length, width, angle = (left + right) / 2, (top + bottom) / 2, bottom - top, right - left, 0.0
+            pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
+        guesses = [Body(pose, x, y, length, min(width / length / pose.width, fitter.traits.stretches[1]), angle)]
+        usual, spread = fitter.perspective.at(x, bottom)
+        if spread < 0.3 and blob.area > 0.15 * usual * usual:
+            head, top, _ = heads(blob)[0] if heads(blob) else (x, top, bottom)
+            middle = bottom - usual / 2 if top <= 2 else top + usual / 2
+            guesses.append(Body(fitter.poses[len(fitter.poses) // 2], head, middle, usual, fitter.perspective.stretch))
+        yield [body for body in guesses if body.height >= fitter.traits.shortest]
+
+    def _settle(self, body: Body, known: list[Body]) -> bool:
+        fitter = self._fitter
+        fitter.patch.sample(fitter.picture, body, known, 4, 1)
+        search.shift(fitter.patch, body, None, 0, 0.03, 2, 2)
+        fitter.place(body, known, 3, BIRTH_TIE)
+        _, own, filled = fitter.patch.measure(body.pose, SILHOUETTE)
+        return own > BIRTH_OWN and filled > BIRTH_SUPPORT * own and body.height >= fitter.traits.shortest
+
+    def _adopt(self, body: Body, score: float, layers: list[Layer], seconds: float) -> None:
+        box = body.bounds()
+        misfits = [layer for layer in layers if nesting(box, layer.box) > 0.55 and _outdone(layer, body, score)]
+        body.rank = -seconds - 1e-6 * len(layers)  # the older of two unconfirmed layers has first claim
+        found = self._fitter.start(body, [layer.body for layer in layers if layer not in misfits], seconds)
+        found.score = score
+        if found.own < BIRTH_OWN or found.support < BIRTH_SUPPORT:
+            return
+        if not misfits:
+            layers.append(found)
+            return
+        heir = max(misfits, key=lambda layer: (layer.body.rank, layer.merit))
+        layers[:] = [layer for layer in layers if layer is heir or layer.id or layer not in misfits]
+        body.rank = heir.body.rank
+        heir.origin = heir.origin[0] + body.x - heir.body.x, heir.origin[1] + body.y - heir.body.y
+        heir.body, heir.box, heir.pose, heir.look, heir.looks = body, box, found.pose, found.look, {}
+        heir.score, heir.stature = score, 1.0
 
 
-def detect(fitter: Fitter, blob: Blob, head, bodies, rows):
-    x, top, bottom = head
-    if fitter.kind != "upright":
-        x, top, bottom = (blob.left + blob.right) / 2, blob.top, blob.bottom
-    pose, patch, perspective = fitter.poses[1 % len(fitter.poses)], fitter.patch, fitter.perspective
-    height = bottom - top
-    cut_top, cut_bottom = top <= 2, bottom >= rows - 2
-    heights = [height, 0.72 * height, 1.4 * height]
-    if cut_top or cut_bottom:
-        heights[1] = 2.1 * height
-    expected, spread = perspective.expect(x, bottom)
-    if spread < 0.3:
-        if not cut_top:
-            for _ in range(2):
-                expected = perspective.expect(x, top + expected)[0]
-        if blob.area < 0.1 * expected**2 * pose.area * pose.cell_width * pose.cell_height:
-            return None, -99
-        heights = [expected] + ([height] if abs(math.log(height / expected)) > 0.1 else [])
-    best, most = None, -99
-    for tall in heights:
-        if tall < fitting.MIN_HEIGHT:
-            continue
-        y = bottom - tall / 2 if cut_top and not cut_bottom else top + tall / 2
-        body = Body(pose, x, y, tall, perspective.stretch)
-        patch.sample(fitter.picture, body, bodies, 4, 1)
-        search.shift(patch, body, None, 0, 0.03, 2, 2)
-        fitter.free_fit(body, bodies, 3, 300)
-        in_view, own, filled = patch.measure(body.pose, SILHOUETTE)
-        if own < BIRTH_OWN or filled < BIRTH_SUPPORT * own or body.height < fitting.MIN_HEIGHT:
-            continue
-        score = judge(fitter, body)
-        if score > most:
-            best, most = body, score
-        if most > 2:
-            break
-    return best, most
-
-
-def adopt(fitter, layers, body, score, seconds):
-    """Give a detection to the layer that sits badly on the same person, or to a new one."""
-    box, patch = bounds_of(body), fitter.patch
-    rivals = []
-    for layer in layers:
-        theirs = layer.bounds
-        if shared_area(box, theirs) > 0.55 * min(area(box), area(theirs)) and not layer.trusted:
-            alike = abs(math.log(body.height / layer.body.height)) < 0.15
-            if score > layer.score + JUMP_MARGIN and (not layer.id or (score > JUMP_SCORE and not (alike and layer.merit > 1))):
-                rivals.append(layer)
-    if rivals:
-        layer = max(rivals, key=lambda layer: (layer.body.rank, layer.merit))
-        body.rank = layer.body.rank
-        origin = layer.origin
-        origin.x += body.x - layer.body.x
-        origin.y += body.y - layer.body.y
-        patch.sample(fitter.picture, body, [x.body for x in layers if x not in rivals])
-        layer.body, layer.score, layer.look, layer.looks = body, score, Wsl(patch, body.pose), {}
-        layer.pose, layer.stature = fitter.poses.index(body.pose), 1.0
-        layer.path.clear()
-        return None
-    body.rank = -seconds - 1e-9 * len(layers)
-    patch.sample(fitter.picture, body, [layer.body for layer in layers])
-    in_view, own, filled = patch.measure(body.pose, SILHOUETTE)
-    if own < BIRTH_OWN or filled < BIRTH_SUPPORT * own:
-        return None
-    return Layer(body, fitter.poses.index(body.pose), Wsl(patch, body.pose), seconds, body.copy(), seen_at=seconds, moved_at=seconds, in_view=in_view, own=own, support=filled / own, score=score)
+def _outdone(layer: Layer, body: Body, score: float) -> bool:
+    if trusted(layer) or score < layer.score + JUMP_MARGIN:
+        return False
+    # Beside a proven layer of the same size, a better fit is more likely a second person.
+    peer = layer.merit > 1 and abs(math.log(body.height / layer.body.height)) < 0.15
+    return not layer.id or (score > JUMP_SCORE and not peer)

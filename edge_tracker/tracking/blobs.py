@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -17,29 +18,27 @@ class Blob(NamedTuple):
     """In pixels of the working size, except for `mask`, which is half that."""
 
     area: int
-    left: int
-    top: int
-    right: int
-    bottom: int
+    box: tuple[int, int, int, int]
     mask: Plane
 
 
-def find_blobs(foreground: Plane, cover: Plane, seen: Plane) -> list[Blob]:
+def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: float) -> list[Blob]:
     """Largest first."""
     small = cv2.resize(foreground, cover.shape[::-1], interpolation=cv2.INTER_AREA)
-    mask = ((small > SOLID) & (cover < 128) & (seen > 128)).view(np.uint8)
-    if cv2.countNonZero(mask) < 6:
+    solid = (small > SOLID) & (cover < 128)
+    mask = (solid if seen is None else solid & (seen > 128)).view(np.uint8)
+    if cv2.countNonZero(mask) < shortest / 2:
         return []
     contours, _ = cv2.findContours(cv2.dilate(mask, _JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     blobs = []
     for contour in contours:
         left, top, width, height = cv2.boundingRect(contour)
-        if height >= 6:
+        if max(width, height) >= 1 + shortest / 2:
             piece = mask[top : top + height, left : left + width]
-            if (area := cv2.countNonZero(piece)) >= 6:
+            if (area := cv2.countNonZero(piece)) >= shortest / 2:
                 x, y, width, height = cv2.boundingRect(piece)
                 left, top, piece = 2 * (left + x), 2 * (top + y), piece[y : y + height, x : x + width]
-                blobs.append(Blob(4 * area, left, top, left + 2 * width, top + 2 * height, piece))
+                blobs.append(Blob(4 * area, (left, top, left + 2 * width, top + 2 * height), piece))
     return sorted(blobs, key=lambda blob: -blob.area)
 
 
@@ -60,7 +59,16 @@ def heads(blob: Blob) -> list[tuple[float, int, int]]:
         last = column
         while last + 1 < columns and tops[last + 1] == top:
             last += 1
-        if all(abs(blob.left + column + last + 1 - x) > 4 * reach for x, _, _ in peaks):
+        if all(abs(blob.box[0] + column + last + 1 - x) > 4 * reach for x, _, _ in peaks):
             bottom = max(bottoms[max(0, column - 2 * reach) : last + 2 * reach + 1])
-            peaks.append((blob.left + column + last + 1, blob.top + 2 * top, blob.top + 2 * bottom))
+            peaks.append((blob.box[0] + column + last + 1, blob.box[1] + 2 * top, blob.box[1] + 2 * bottom))
     return peaks
+
+
+def axes(blob: Blob) -> tuple[float, float, float, float, float]:
+    """The centre, length, width and angle of the ellipse with the blob's second moments."""
+    moments = cv2.moments(blob.mask, binaryImage=True)
+    x, y, xx, xy, yy = (moments[name] / moments["m00"] for name in ("m10", "m01", "mu20", "mu11", "mu02"))
+    middle, half_gap = (xx + yy) / 2 + 1 / 12, math.hypot((xx - yy) / 2, xy)
+    length, width = 8 * math.sqrt(middle + half_gap), 8 * math.sqrt(middle - half_gap)
+    return blob.box[0] + 2 * x + 1, blob.box[1] + 2 * y + 1, length, width, math.atan2(-2 * xy, yy - xx) / 2

@@ -8,100 +8,142 @@ import numpy as np
 
 from edge_tracker.kernels import affine, search
 from edge_tracker.kernels.patch import Body, Patch, Picture
+from edge_tracker.kernels.wsl import Wsl
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.perspective import Perspective
-from edge_tracker.tracking.poses import *
+from edge_tracker.tracking.poses import SILHOUETTE, prepare_poses
 from edge_tracker.tracking.shapes import ShapeModel
-from edge_tracker.tracking.verifier import Verifier
+from edge_tracker.tracking.traits import TRAITS
 
 STUNE = dict(even=0.35, taken=0.3, cap=80)
+SEARCH_EVERY_S = 0.09
 LOOK_WEIGHT = 0.5
 SURPRISE = 0.05
 ALPHA = 10.0
 SIGMA0 = 0.02
-SIGMA_T = 0.35
+AGILE = 1.0
 SHIFT_TIE = 300.0
-HEIGHT_S = 0.3
-STRETCH_S = 0.6
-LEAN_S = 1.0
+HEIGHT_TIE = 180.0
+STRETCH_TIE = 100.0
+LEAN_TIE = 150.0
+YOUNG = 0.2
 PULL = 0.02
 STRETCH_PULL = 1.5
+LEAN_PULL = 0.5
 VELOCITY_S = 0.3
 HALF_LIFE_S = 0.7
 TRANSITION = 0.002
-MAX_STRETCH = 2.2
-MIN_HEIGHT = 12.0
+HIDDEN_DRAG = 0.0
 
 
 class Fitter:
     def __init__(self, model: ShapeModel, picture: Picture, perspective: Perspective) -> None:
         search.tune(STUNE)
-        self.poses = prepare_poses(model)
+        self.poses, self.traits = prepare_poses(model), TRAITS[model.kind]
         self.picture, self.perspective, self.patch = picture, perspective, Patch()
-        self.kind = model.kind
-        self.verifier = Verifier()
         self._switch_costs = (-TRANSITION * np.log(model.transitions + 0.01)).tolist()
+        self._no_costs = [0.0] * len(self.poses)
 
-    def fit(self, layers: list[Layer], seconds: float, dt: float) -> None:
+    def follow(self, layers: list[Layer], seconds: float, dt: float) -> None:
+        """Predict, search, then solve for the warp."""
         bodies = [layer.body for layer in layers]
-        priors = {layer: self._predict(layer, dt) for layer in layers}
         # Whoever was best seen goes first, so that the hidden ones are placed against what is known.
         order = sorted(layers, key=lambda layer: (-layer.body.rank, -layer.own))
-        for layer in order:
-            self._search(layer, bodies, dt)
-        for layer in order:
-            if layer.own < 0.85 * layer.in_view:
-                layer.body.x, layer.body.y = priors[layer].x, priors[layer].y
-                self._search(layer, bodies, dt)
-        for layer in order:
-            self._refine(layer, priors[layer], bodies, seconds, dt)
+        priors = [self._predict(layer, dt) for layer in order]
+        again = []
+        for layer, prior in zip(order, priors, strict=True):
+            if seconds - layer.searched_at >= SEARCH_EVERY_S:
+                self._search(layer, bodies, seconds)
+                if layer.id and layer.own < 0.85 * layer.in_view:
+                    again.append((layer, prior))
+                else:
+                    layer.searched_at = seconds
+        for layer, prior in again:
+            layer.body.x, layer.body.y = prior.x, prior.y
+            self._search(layer, bodies, seconds)
+            layer.searched_at = seconds
+        for layer, prior in zip(order, priors, strict=True):
+            self._solve(layer, prior, bodies, seconds, dt)
+            self._learn(layer, prior, seconds, dt)
+
+    def place(self, body: Body, others: list[Body], steps: int, tie: float = 30) -> None:
+        """Fit a body with no past, on shape alone. `patch` then holds its cells."""
+        self.patch.sample(self.picture, body, others)
+        body.pose = self.poses[search.best_pose(self.patch, self.poses, self._no_costs)]
+        affine.fit(self.patch, self.picture, body, body.copy(), (100, 100, tie, tie / 2, 100, 3000), None, 0, steps)
+        self._limit(body)
+
+    def start(self, body: Body, others: list[Body], seconds: float) -> Layer:
+        """A new layer, dressed in what lies under `body`."""
+        self.patch.sample(self.picture, body, others)
+        look, pose = Wsl(self.patch, body.pose), self.poses.index(body.pose)
+        layer = Layer(body, pose, look, seconds, body.bounds(), (body.x, body.y))
+        layer.weighed_at = layer.seen_at = layer.stirred_at = seconds
+        self._measure(layer)
+        return layer
 
     def _predict(self, layer: Layer, dt: float) -> Body:
-        body = layer.body
+        body, perspective = layer.body, self.perspective
         body.x += layer.vx * dt
         body.y += layer.vy * dt
-        expected, spread = self.perspective.expect(body.x, body.y + body.height / 2)
-        if spread < 0.5:
-            slope = min(self.perspective.slope, 1)
-            body.height = max(MIN_HEIGHT, body.height + slope / (1 - slope / 2) * layer.vy * dt)
-            error = math.log(expected * layer.stature / body.height)
-            body.height *= math.exp(error * min(0.5, dt * PULL / (spread**2 + error**2 / 4)))
-        body.stretch *= (self.perspective.stretch / body.stretch) ** min(1, STRETCH_PULL * dt)
-        body.angle *= math.exp(-dt)
         body.shear *= math.exp(-3 * dt)
+        if self.traits.rigid:
+            body.angle += layer.spin * dt
+            return body.copy()
+        expected, spread = perspective.expect(body)
+        if spread < 0.5:
+            body.height *= math.exp(perspective.growth * layer.vy * dt / body.height)
+            error = math.log(expected * layer.stature / body.height)
+            body.height *= math.exp(error * min(0.5, dt * PULL / (spread * spread + error * error / 4)))
+        body.stretch *= (perspective.stretch / body.stretch) ** (STRETCH_PULL * dt)
+        body.angle *= math.exp(-LEAN_PULL * dt)
         return body.copy()
 
-    def _search(self, layer: Layer, bodies: list[Body], dt: float) -> None:
+    def _search(self, layer: Layer, bodies: list[Body], seconds: float) -> None:
         body = layer.body
-        pose = body.pose
-        sigma = SIGMA0 + SIGMA_T * dt * (1 if layer.id else 2.5) + 0.1 * layer.hidden_for
-        tall = 0.6
-        if self.kind != "upright":
-            sigma, tall = 2 * sigma, 1.0
-        columns, rows = sigma / (pose.cell_width * body.stretch), tall * sigma / pose.cell_height
+        pose, (across, along) = body.pose, self.traits.agility
+        unsure = AGILE * min(seconds - layer.searched_at, 0.25) * (1 if layer.id else 2.5) + 0.3 * layer.hidden_for
+        columns = (SIGMA0 + across * unsure) / (pose.cell_width * body.stretch)
+        rows = (0.6 * SIGMA0 + along * unsure) / pose.cell_height
         self.patch.sample(self.picture, body, bodies, 4 if columns < 1.6 else 8, min(8, 1 + int(3 * rows)))
-        _, layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)
+        layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)[1]
 
-    def _refine(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:
+    def _solve(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:
         body, patch = layer.body, self.patch
         patch.sample(self.picture, body, bodies)
         pose = search.best_pose(patch, self.poses, self._switch_costs[layer.pose])
         if pose != layer.pose:
             self._change_pose(layer, pose, seconds)
-        rigidity = (1 if layer.id else 0.2) / dt
-        lean = 500 * LEAN_S / dt
-        ties = SHIFT_TIE, SHIFT_TIE, 600 * HEIGHT_S * rigidity, 170 * STRETCH_S * rigidity, lean, 3 * lean
+        # A tie per second makes shape change as fast at any frame rate.
+        firm = (1 if layer.id else YOUNG) / dt
+        ties = SHIFT_TIE, SHIFT_TIE, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, 1500 / dt
         affine.fit(patch, self.picture, body, prior, ties, layer.look, ALPHA, 3)
-        body.stretch = min(max(body.stretch, 0.6), MAX_STRETCH)
-        body.height = max(body.height, 0.7 * MIN_HEIGHT)
-        layer.in_view, layer.own, filled = patch.measure(body.pose, SILHOUETTE)
-        layer.support = filled / (layer.own + 1e-3)
-        trust = min(1, 2 * filled + 0.1)
-        gain = max(trust * (1 - math.exp(-dt / VELOCITY_S)), dt / (seconds - layer.born + 1e-6) * trust)
-        layer.vx += gain * (body.x - prior.x) / dt
-        layer.vy += gain * (body.y - prior.y) / dt
+        self._limit(body)
+        layer.box = body.bounds()
+        self._measure(layer)
+
+    def _learn(self, layer: Layer, prior: Body, seconds: float, dt: float) -> None:
+        body = layer.body
+        evidence = min(1, 2 * layer.own * layer.support + 0.1)
+        gain = evidence * max(1 - math.exp(-dt / VELOCITY_S), dt / (seconds - layer.born + dt / 100)) / dt
+        drag = 1 - HIDDEN_DRAG * dt * (1 - evidence)
+        layer.vx = drag * layer.vx + gain * (body.x - prior.x)
+        layer.vy = drag * layer.vy + gain * (body.y - prior.y)
+        if self.traits.rigid:
+            layer.spin += (body.angle - prior.angle - layer.spin * dt) / 0.5
         if layer.support > 0.25:
-            layer.look.learn(patch, body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
+            layer.look.learn(self.patch, body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
+
+    def _measure(self, layer: Layer) -> None:
+        layer.in_view, layer.own, filled = self.patch.measure(layer.body.pose, SILHOUETTE)
+        layer.support = filled / (layer.own + 1e-3)
+
+    def _limit(self, body: Body) -> None:
+        narrowest, widest = self.traits.stretches
+        if not narrowest < body.stretch < widest:
+            body.stretch = min(max(body.stretch, narrowest), widest)
+        if body.height < 0.7 * self.traits.shortest:
+            body.height = 0.7 * self.traits.shortest
 
     def _change_pose(self, layer: Layer, pose: int, seconds: float) -> None:
         layer.looks[layer.pose] = layer.look, seconds
@@ -110,10 +152,3 @@ class Fitter:
             look = layer.look.copy()
         look.follow(layer.look)
         layer.look, layer.pose, layer.body.pose = look, pose, self.poses[pose]
-
-    def free_fit(self, body: Body, bodies: list[Body], steps: int, tie: float = 30) -> None:
-        """Fit on shape alone, with hardly any prior."""
-        self.patch.sample(self.picture, body, bodies)
-        body.pose = self.poses[search.best_pose(self.patch, self.poses, [0] * len(self.poses))]
-        affine.fit(self.patch, self.picture, body, body.copy(), (100, 100, tie, tie / 2, 300, 3000), None, 0, steps)
-        body.stretch = min(max(body.stretch, 0.6), MAX_STRETCH)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import smoothing
-from edge_tracker.tracking.background import Background, Survey
+from edge_tracker.tracking.background import Background, Lesson, Survey
 from edge_tracker.tracking.track import View
 
-LEARN_EVERY_S = 0.09
+ROUND_S = 0.25
+FIRST_MEMORY_S = 0.4
 MEAN_MEMORY_S = 3.0
 VARIANCE_MEMORY_S = 3.0
 PATIENCE_S = 3.0
@@ -36,7 +36,7 @@ class Foreground:
         self.map: Plane = np.zeros((0, 0), np.uint8)
         self.cover: Plane = self.map
         """Half size. The background does not learn where this is set."""
-        self._raw = self.map
+        self._raw, self._turn = self.map, 0
         self._learned_at = self._alike_at = self._moved_at = -math.inf
 
     def update(self, frame: Frame) -> Plane:
@@ -69,21 +69,22 @@ class Foreground:
         smoothing.smooth(self._raw, self.map)
 
     def learn(self, frame: Frame) -> None:
-        if not self.background or not self.due(frame.seconds) or self.view in ("dark", "covered"):
+        """Learn a share of the rows, so that each has its turn about every ROUND_S."""
+        if not self.background or self.view in ("dark", "covered"):
             return
-        seconds = min(frame.seconds - self._learned_at, 0.3)
+        step = min(frame.seconds - self._learned_at, ROUND_S)
         self._learned_at = frame.seconds
-        self.age += seconds
-        share = cv2.mean(cv2.min(self.map[::8, ::8], 255 - 255 * (self.cover[::4, ::4] > 0).astype(np.uint8)))[0] / 255
-        self.upset = max(share, self.upset * math.exp(-seconds / 2))
+        self.age += step
+        unexplained = (self.map[::8, ::8] > 128) & (self.cover[::4, ::4] == 0)
+        self.upset = max(np.count_nonzero(unexplained) / unexplained.size, self.upset * math.exp(-step / 2))
+        turns = min(round(ROUND_S / max(step, 1e-3)), 16) or 1
+        seconds, self._turn = step * turns, (self._turn + 1) % turns
         # A young background holds whoever was in the first frame, and knows nothing of the leaves.
-        patience = min(PATIENCE_S, YOUNG_PATIENCE_S + PATIENCE_S * self.age / YOUTH_S)
-        mean_rate = seconds / min(MEAN_MEMORY_S, self.age + 0.2)
-        variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, 0.3 + self.age / 3))
-        self.background.learn(frame, self.map, self.cover, seconds, (mean_rate, variance_rate), patience)
-
-    def due(self, seconds: float) -> bool:
-        return seconds - self._learned_at >= LEARN_EVERY_S
+        patience = min(PATIENCE_S, YOUNG_PATIENCE_S + PATIENCE_S * self.age / YOUTH_S) if self.upset < 0.4 else 0.3
+        mean_rate = min(1, seconds / min(MEAN_MEMORY_S, self.age + FIRST_MEMORY_S))
+        variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, FIRST_MEMORY_S + self.age / 3))
+        lesson = Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns)
+        self.background.learn(frame, self.map, self.cover, lesson)
 
     def _start(self, frame: Frame) -> Background:
         self.background, self.age = Background(frame), 0.0

@@ -36,7 +36,7 @@ class Inspection(NamedTuple):
 def inspect(foreground: Plane, layers: list[Layer], perspective: Perspective) -> Inspection:
     owners = np.zeros(foreground.shape, np.int32)
     pictures = {}
-    for layer in sorted(layers, key=lambda layer: layer.bounds[3]):
+    for layer in sorted(layers, key=lambda layer: layer.box[3]):
         shape = np.asarray(layer.body.pose.planes[0])
         owners[cv2.warpAffine(shape, layer.body.matrix(), owners.shape[::-1]) > 0.45] = layer.id
         _, stable, mean, *_ = layer.look.planes()

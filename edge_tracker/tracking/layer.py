@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 
 from edge_tracker.kernels.patch import Body
 from edge_tracker.kernels.wsl import Wsl
+from edge_tracker.tracking.boxes import Bounds
 
-Bounds = tuple[float, float, float, float]
+CONFIRMED_RANK = 1e18
+LONGEST_PATH = 256
 
 
 @dataclass(slots=True, eq=False)
@@ -20,56 +22,55 @@ class Layer:
     pose: int
     look: Wsl
     born: float
-    origin: Body
+    box: Bounds
+    origin: tuple[float, float]
     id: int = 0
     """0 until it is confirmed."""
-    looks: dict[int, tuple[Wsl, float]] = field(default_factory=dict)
-    """The appearance of each other pose, and when it was last worn."""
+    returning_of: int | None = None
+    path: deque[tuple[float, Bounds]] = field(default_factory=lambda: deque(maxlen=LONGEST_PATH))
+    """Where it has been while unconfirmed."""
+
     vx: float = 0.0
     vy: float = 0.0
+    spin: float = 0.0
     heading: float = 0.0
-    in_view: float = 1.0
-    own: float = 1.0
-    support: float = 1.0
-    likeness: float = 0.0
-    belief: float = 0.0
-    score: float = 0.0
-    merit: float = 0.0
-    trusted: bool = False
-    doubt: float = 0.0
-    hidden_for: float = 0.0
-    seen_at: float = 0.0
-    moved_at: float = 0.0
+    searched_at: float = -math.inf
+
+    looks: dict[int, tuple[Wsl, float]] = field(default_factory=dict)
+    """The appearance in each other pose, and when it was last worn."""
+    signature: list[float] | None = None
+    """Its colours when it last stood clear and plainly was what the tracker looks for."""
     stature: float = 1.0
-    measured: Body | None = None
-    returning_of: int | None = None
-    path: deque[tuple[float, Bounds]] = field(default_factory=lambda: deque(maxlen=256))
+    """Its height against the usual one at its spot."""
+    measured_at: tuple[float, float] = (math.inf, math.inf)
+
+    in_view: float = 1.0
+    """The share of its silhouette that is in the picture and not masked."""
+    own: float = 1.0
+    """The share that is in view and under no other layer."""
+    support: float = 1.0
+    """How much of its own share is foreground."""
+    likeness: float = 0.0
+    score: float = 0.0
+    """The recent log odds that it sits on one whole object of the right kind and size."""
+
+    belief: float = 0.0
+    """Evidence gathered towards confirmation, in log odds times seconds."""
+    merit: float = 0.0
+    """About how long it has been seen clear and moving. This buys it time when it is hidden or still."""
+    doubt: float = 0.0
+    """Seconds without support."""
+    hidden_for: float = 0.0
+    weighed_at: float = 0.0
+    seen_at: float = 0.0
+    stirred_at: float = 0.0
     debug: dict = field(default_factory=dict)
 
     @property
-    def bounds(self) -> Bounds:
-        return bounds_of(self.body)
+    def pace(self) -> float:
+        """Body heights per second."""
+        return math.hypot(self.vx, self.vy) / self.body.height
 
-
-def bounds_of(body: Body) -> Bounds:
-    """Left, top, right and bottom."""
-    width = body.height * body.stretch * body.pose.width
-    cosine, sine = abs(math.cos(body.angle)), abs(math.sin(body.angle))
-    across = math.hypot(width * cosine, body.height * sine) / 2
-    down = math.hypot(width * sine, body.height * cosine) / 2
-    return body.x - across, body.y - down, body.x + across, body.y + down
-
-
-def area(box: Bounds) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
-
-
-def shared_area(a: Bounds, b: Bounds) -> float:
-    across = min(a[2], b[2]) - max(a[0], b[0])
-    return across * max(0, min(a[3], b[3]) - max(a[1], b[1])) if across > 0 else 0
-
-
-def overlap(a: Bounds, b: Bounds) -> float:
-    """Intersection over union."""
-    shared = shared_area(a, b)
-    return shared / (area(a) + area(b) - shared)
+    def distance_from(self, place: tuple[float, float]) -> float:
+        """In body heights."""
+        return math.hypot(self.body.x - place[0], self.body.y - place[1]) / self.body.height

@@ -4,61 +4,89 @@ from __future__ import annotations
 
 import math
 
+from edge_tracker.tracking.background import Outline
+from edge_tracker.tracking.boxes import grown, shared_area
 from edge_tracker.tracking.layer import Layer
+from edge_tracker.tracking.traits import Traits
 
 CONFIRM = 0.5
 TRAVEL = 0.15
 LOST_S = 0.4
-HIDDEN_S = 3.0
 MIN_SUPPORT = 0.22
 BIAS = 0.0
+SIZE_BIAS = 1.6
 CAP = 3.0
 TRUST = 0.0
 LEVEL_EDGES = 15
 CLUTTER = 0.2
 STILL_CONFIRM = 6
+LIKE_SLOW = 4.0
+PART = 1.5
+HIDE = 1.0
+HIDE_BELOW = 0.0
 
 
-def weigh(layer: Layer, score: float, outline, upset: float, seconds: float, dt: float, kind: str) -> bool:
-    """Return whether the layer lives on."""
-    body, d = layer.body, layer.debug
-    if layer.in_view < 0.15:
-        return False
-    layer.score += (max(score, -5) - layer.score) * (1 - math.exp(-dt / 0.2))
-    d.update(outline._asdict(), score=score, merit=layer.merit, upset=upset, stretch=body.stretch, support=layer.support, own=layer.own, view=layer.in_view, like=layer.likeness, h=body.height)
-    if outline.restless > 0.15:
-        layer.moved_at = seconds
+def trusted(layer: Layer) -> bool:
+    """Whether its foreground needs no second look."""
     if not layer.id:
-        if layer.own < 0.25 or layer.support < 0.3:
-            layer.doubt += dt
-        else:
-            layer.doubt = 0
-        quality = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - 0.1) - CLUTTER * max(0, outline.clutter - 6)
-        if kind == "upright":
-            quality -= LEVEL_EDGES * max(0, 0.5 - outline.upright)
-        d["q"] = quality
-        layer.belief = max(-0.3, layer.belief + dt * min(max(quality, -CAP), CAP * layer.own))
-        layer.trusted = layer.score > TRUST + 1
-        return layer.doubt < 0.15 and seconds - layer.moved_at < 0.7 and (layer.belief > -0.3 or seconds - layer.born < 1)
-    hidden = layer.own < 0.3 * layer.in_view
-    if layer.own > 0.7 * layer.in_view and score > 0:
-        layer.merit = min(4, layer.merit + dt * min(score, 2) / 2)
-    elif layer.own > 0.8 * layer.in_view and score < -2 and math.hypot(layer.vx, layer.vy) > 0.2 * body.height:
-        layer.merit -= dt / 2
-    layer.trusted = layer.score > TRUST or (layer.merit > 1 and layer.own < 0.8 * layer.in_view)
-    if hidden:
-        layer.hidden_for += dt
-    elif layer.support < MIN_SUPPORT or (outline.present < 0.35 and outline.restless < 0.3):
-        layer.doubt += dt
-    else:
-        layer.doubt = max(0, layer.doubt - 2 * dt)
-        layer.hidden_for = max(0, layer.hidden_for - 2 * dt)
-        layer.seen_at = seconds
-    return layer.doubt < LOST_S and layer.hidden_for < min(HIDDEN_S, 0.2 + 2 * layer.merit) and layer.merit > -1 and seconds - layer.moved_at < 2 + 60 * max(0, layer.merit) ** 2
+        return layer.score > TRUST + 1
+    return layer.score > TRUST or (layer.merit > 1 and layer.own < 0.8 * layer.in_view)
+
+
+def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float:
+    """Take in a fresh look at the layer; return the seconds since the last."""
+    dt, layer.weighed_at = min(seconds - layer.weighed_at, 0.5), seconds
+    layer.score += (max(score, -5) - layer.score) * (1 - math.exp(-dt / 0.2))
+    if outline.restless > 0.15:
+        layer.stirred_at = seconds
+    layer.debug.update(outline._asdict(), score=score, merit=layer.merit, stretch=layer.body.stretch, support=layer.support, own=layer.own, view=layer.in_view, like=layer.likeness, h=layer.body.height, upset=0)
+    return dt
+
+
+def audition(
+    layer: Layer, score: float, outline: Outline, upset: float, layers: list[Layer], traits: Traits, dt: float
+) -> bool:
+    """Gather evidence for an unconfirmed layer; return whether it lives on."""
+    layer.doubt = layer.doubt + dt if layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3 else 0
+    evidence = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - 0.1)
+    evidence -= CLUTTER * max(0, outline.clutter - 6)
+    if traits.standing:
+        # A few pixels look like a person by chance, and a car's edges lie level.
+        evidence += SIZE_BIAS * min(math.log(layer.body.height / 32), 1) - LEVEL_EDGES * max(0, 0.48 - outline.upright)
+    if _is_limb(layer, layers):
+        evidence = min(evidence, 0)
+    layer.debug["q"] = evidence
+    layer.belief = max(-0.3, layer.belief + dt * min(max(evidence, -CAP), CAP * layer.own))
+    now = layer.weighed_at
+    return layer.doubt < 0.15 and now - layer.stirred_at < 0.7 and (layer.belief > -0.3 or now - layer.born < 1)
+
+
+def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
+    tall, near = PART * layer.body.height, grown(layer.box, 0.1 * layer.body.height)
+    return any(other.body.height > tall and other.score > -2 and shared_area(near, other.box) for other in layers)
 
 
 def earned(layer: Layer) -> bool:
-    body, origin = layer.body, layer.origin
-    travel = math.hypot(body.x - origin.x, body.y - origin.y) / body.height
-    layer.debug["travel"] = travel
-    return layer.belief > CONFIRM and (travel > TRAVEL or layer.belief > STILL_CONFIRM * CONFIRM)
+    return layer.belief > CONFIRM * (1 if layer.distance_from(layer.origin) > TRAVEL else STILL_CONFIRM)
+
+
+def endure(layer: Layer, score: float, outline: Outline, traits: Traits, dt: float) -> bool:
+    """Keep the accounts of a confirmed layer; return whether it lives on."""
+    if layer.own > 0.7 * layer.in_view:
+        layer.merit += dt * min(5 * layer.pace, 1) * (min(score, 2) / 2 if score > 0 else -0.5 * (score < -2))
+        layer.merit = min(layer.merit, 4)
+    if layer.own < (traits.hidden_below + HIDE_BELOW) * layer.in_view:
+        # Of two layers on one spot, the one that looks like what is there outlasts the other.
+        layer.hidden_for += dt * max(0.2, 1 - LIKE_SLOW * max(layer.likeness, 0))
+    elif layer.support < MIN_SUPPORT or (outline.present < 0.35 and outline.restless < 0.3):
+        layer.doubt += dt
+    else:
+        layer.doubt, layer.hidden_for = max(0, layer.doubt - 2 * dt), max(0, layer.hidden_for - 2 * dt)
+        layer.seen_at = layer.weighed_at
+    merit = max(layer.merit, 0)
+    return (
+        layer.doubt < LOST_S
+        and layer.hidden_for < min(HIDE * traits.longest_hidden_s, 0.2 + 2 * merit)
+        and layer.merit > -1
+        and layer.weighed_at - layer.stirred_at < 3 + 60 * merit**3
+    )

@@ -3,37 +3,44 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 
 import numpy as np
 
+from edge_tracker.kernels.patch import Body
+
 CAPACITY = 240
-X, FOOT, HEIGHT, STRETCH, OWNER = range(5)
 SAMPLES_PER_PERSON = 6
 SPREAD = 0.07
+
+Sample = tuple[float, float, float, float, float]
+"""Across, foot row, height, stretch and whose it is."""
 
 
 class Perspective:
     """Height as a plane over the foot position, with its uncertainty. All lengths are in heights of the picture."""
 
     def __init__(self, picture_height: int) -> None:
-        self.samples = np.zeros((0, 5))
+        self.samples: deque[Sample] = deque(maxlen=CAPACITY)
         self.stretch = 1.0
+        self.growth = 0.0
+        """How much taller a person gets for each step that their middle moves down the picture."""
         self._unit = picture_height
         self._plane = (0.0, 0.0, 0.0)
         self._covariance = (0.0,) * 6
         self._spread = math.inf
         self._fresh = 0
 
-    def add(self, x: float, foot: float, height: float, stretch: float, owner: int) -> None:
-        row = x / self._unit, foot / self._unit, height / self._unit, stretch, owner
-        self.samples = np.vstack([self.samples[1 - CAPACITY :], row])
+    def add(self, body: Body, owner: int) -> None:
+        unit = self._unit
+        self.samples.append((body.x / unit, (body.y + body.height / 2) / unit, body.height / unit, body.stretch, owner))
         self._fresh += 1
-        if self._fresh > len(self.samples) / 12:
+        if self._fresh > len(self.samples) / 6:
             self.refit()
 
     def refit(self) -> None:
         self._fresh = 0
-        x, foot, height, stretch, owner = self.samples.T
+        x, foot, height, stretch, owner = np.array(self.samples).T
         # One person is one witness, however far they walk.
         _, person, counts = np.unique(owner, return_inverse=True, return_counts=True)
         witness = np.minimum(1, SAMPLES_PER_PERSON / counts[person])
@@ -50,14 +57,19 @@ class Perspective:
             spread = math.sqrt((2 * weight @ error**2 + 2 * 0.2**2) / (weight.sum() + 2))
         self._plane = tuple(plane.tolist())
         self._covariance = tuple(covariance[np.triu_indices(3)].tolist())
+        slope = min(float(plane[2]), 1)
+        self.growth = slope / (1 - slope / 2)
         self._spread = max(spread, SPREAD)
         self.stretch = math.exp(weight @ np.log(stretch) / (weight.sum() + 2))
 
-    @property
-    def slope(self) -> float:
-        return self._plane[2]
+    def expect(self, body: Body) -> tuple[float, float]:
+        return self.at(body.x, body.y + body.height / 2)
 
-    def expect(self, x: float, foot: float) -> tuple[float, float]:
+    def shortest_at(self, x: float, foot: float) -> float:
+        height, spread = self.at(x, foot)
+        return height if spread < 0.3 else 0
+
+    def at(self, x: float, foot: float) -> tuple[float, float]:
         """The height in pixels of a person standing here, and the standard deviation of its logarithm."""
         u, v = x / self._unit - 0.7, foot / self._unit - 0.6
         a, b, c = self._plane

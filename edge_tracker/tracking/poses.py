@@ -10,22 +10,25 @@ from edge_tracker.kernels.patch import GRID, Pose
 from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 
 SILHOUETTE, SOLID, HALO, RING = range(4)
+"""The planes of a pose: its mean, what it hides, what it keeps out of the background, and the ground round it."""
 HARD = 0.6
-"""The planes of a pose. RING is the ground round it."""
+SHARP = 1.0
+BOX_W = 0.87
+BOX_H = 0.95
 
 
 def prepare_poses(model: ShapeModel) -> list[Pose]:
-    return [_prepare(mean, model.patch_width) for mean in model.means]
+    return [_prepare(mean, model) for mean in model.means]
 
 
-def _prepare(mean: NDArray[np.float32], patch_width: float) -> Pose:
+def _prepare(mean: NDArray[np.float32], model: ShapeModel) -> Pose:
     rows, columns = GRID
-    shape = np.pad(cv2.resize(mean, (columns, rows), interpolation=cv2.INTER_AREA)[1:-1, 1:-1], 1)
-    solid = (shape > 0.4).astype(np.float32)
-    near, far = (cv2.dilate(solid, np.ones((size, size), np.uint8)) for size in (3, 7))
+    sharp = np.clip(0.45 + SHARP * (mean - 0.45), 0, 1)
+    shape = np.pad(cv2.resize(sharp, (columns, rows), interpolation=cv2.INTER_AREA)[1:-1, 1:-1], 1)
+    near, far = (cv2.dilate((shape > 0.4).astype(np.float32), np.ones((size, size), np.uint8)) for size in (3, 7))
     halo = np.pad(np.maximum(near, 0.4 * far)[1:-1, 1:-1], 1)
-    ring = far * (shape < 0.1)
-    planes = np.array([shape, np.clip((shape - 0.1) / (HARD - 0.1), 0, 1), halo, ring], np.float32)
-    profile = mean.max(axis=0)
-    width = patch_width * float(np.clip(profile / 0.6, 0, 1).mean())
-    return Pose(planes, patch_width / columns, PATCH_ROWS / BODY_ROWS / rows, width)
+    planes = np.array([shape, np.clip((shape - 0.1) / (HARD - 0.1), 0, 1), halo, far * (shape < 0.1)], np.float32)
+    width = model.patch_width * float(np.clip(mean.max(axis=0) / 0.6, 0, 1).mean())
+    cell = model.patch_width / columns, PATCH_ROWS / BODY_ROWS / rows
+    # Blur and shade make foreground a little larger than its cause.
+    return Pose(planes, cell, (BOX_W * width, BOX_H), 0.7 if model.kind == "vehicle" else 0)

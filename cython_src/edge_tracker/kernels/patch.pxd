@@ -18,7 +18,7 @@ cdef class Pose:
     cdef const float* shape
     cdef const float* solid
     cdef const float* halo
-    cdef readonly float area, cell_width, cell_height, width
+    cdef readonly float area, cell_width, cell_height, width, height, squareness
 
 
 cdef class Body:
@@ -29,7 +29,7 @@ cdef class Body:
 
 cdef class Picture:
     cdef uint32_t[:, :, ::1] levels
-    cdef const uint8_t[:, ::1] seen
+    cdef public const uint8_t[:, ::1] seen
     cdef int ready
     cdef void build(self, int level) noexcept nogil
 

@@ -1,0 +1,89 @@
+"""Giving out ids, and knowing people again by their colours. Those stay in memory, and only for minutes."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+
+from edge_tracker.tracking.layer import CONFIRMED_RANK, Layer
+
+HIDDEN_S = 4.0
+REMEMBERED_S = 300.0
+MOST_REMEMBERED = 32
+SAME_LOOK = 7.0
+LOOK_SCALE = 25.0
+REACH = 0.5
+REACH_PER_S = 0.5
+MATCH = 1.6
+
+
+def look_distance(a: list[float], b: list[float]) -> float:
+    """Between two signatures, in grey levels. Colour counts double, since shade changes it less."""
+    distance = weight = 1e-6
+    for band in range(0, len(a), 4):
+        trust = min(a[band + 3], b[band + 3])
+        luma, u, v = (abs(a[band + channel] - b[band + channel]) for channel in range(3))
+        distance += trust * (luma / 2 + u + v)
+        weight += trust
+    return distance / weight
+
+
+class Register:
+    def __init__(self) -> None:
+        self.hidden: list[Layer] = []
+        """Tracks that vanished inside the picture, and may come out again."""
+        self._gone: deque[tuple[int, list[float], float]] = deque(maxlen=MOST_REMEMBERED)
+        self._last_id = 0
+
+    def retire(self, layer: Layer, *, may_return: bool) -> None:
+        if may_return:
+            self.hidden.append(layer)
+        elif layer.signature:
+            self._gone.append((layer.id, layer.signature, layer.seen_at))
+
+    def forget(self, seconds: float) -> None:
+        while self._gone and seconds - self._gone[0][2] > REMEMBERED_S:
+            self._gone.popleft()
+        for layer in [layer for layer in self.hidden if seconds - layer.seen_at > HIDDEN_S]:
+            self.hidden.remove(layer)
+            self.retire(layer, may_return=False)
+
+    def clear(self) -> None:
+        self.hidden.clear()
+        self._gone.clear()
+
+    def continued_by(self, layer: Layer) -> Layer | None:
+        """The hidden track that an unconfirmed layer most likely is."""
+        if not self.hidden:
+            return None
+        signature = layer.look.signature()
+        miss, old = min(((_miss(old, layer, signature), old) for old in self.hidden), key=lambda pair: pair[0])
+        return old if miss < MATCH else None
+
+    def confirm(self, layer: Layer, old: Layer | None) -> None:
+        layer.body.rank, layer.signature = CONFIRMED_RANK, layer.look.signature()
+        if old:
+            if old in self.hidden:
+                self.hidden.remove(old)
+            layer.id, layer.returning_of, layer.merit = old.id, old.returning_of, max(old.merit, 0) / 2
+            while layer.path and layer.path[0][0] <= old.weighed_at:
+                layer.path.popleft()
+        else:
+            self._last_id += 1
+            layer.id, layer.returning_of = self._last_id, self._recall(layer.signature)
+
+    def _recall(self, signature: list[float]) -> int | None:
+        best = min(self._gone, key=lambda gone: look_distance(gone[1], signature), default=None)
+        if best is None or look_distance(best[1], signature) > SAME_LOOK:
+            return None
+        self._gone.remove(best)
+        return best[0]
+
+
+def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
+    gap = max(0.0, layer.born - old.weighed_at)
+    x, y = layer.origin
+    kept_going = x - old.vx * gap, y - old.vy * gap
+    distance = min(old.distance_from(kept_going), old.distance_from(layer.origin) + 0.1)
+    resized = abs(math.log(layer.body.height / old.body.height))
+    return distance / (REACH + REACH_PER_S * gap) + resized + look_distance(old.signature or signature, signature) / LOOK_SCALE
