@@ -1,0 +1,57 @@
+"""`edge-tracker bench`: what this device can do, with no camera or download."""
+
+from __future__ import annotations
+
+import argparse
+import platform
+from collections.abc import Iterable
+
+from edge_tracker.errors import InputError
+
+LONGEST_SECONDS = 60
+LEAST_STAGE_SHARE = 0.03
+"""Stages that never take this much of a frame are counted as "other"."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seconds", type=int, default=14, help="of each scene to time (default: 14)")
+
+
+def run(args: argparse.Namespace) -> None:
+    if not 1 <= args.seconds <= LONGEST_SECONDS:
+        raise InputError(f"--seconds must be 1 to {LONGEST_SECONDS}, not {args.seconds}")
+    import cv2
+
+    from edge_tracker.service import benchmark
+
+    width, height = benchmark.SIZE
+    print(f"{platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}")
+    print(f"CPU time to track and count drawn scenes, {width}x{height} YUV at {benchmark.RATE} frames a second\n")
+    _row("scene", ["tracks", "ms/frame", "slowest 1%", "frames/s", "of a core", "MOG2 ms"])
+    seconds, results = benchmark.SETTLING_SECONDS + args.seconds, {}
+    cases = benchmark.cases(seconds)
+    for case in cases:
+        tracks, mean, slowest, mog2, _ = results[case.name] = benchmark.measure(
+            case, benchmark.film(case.scene, seconds)
+        )
+        load = f"{mean * benchmark.RATE:.1%}"
+        _row(case.name, [f"{tracks:.1f}", _ms(mean), _ms(slowest), f"{1 / mean:.0f}", load, _ms(mog2)])
+    print("\nMOG2 is OpenCV's background subtraction alone, on the same frames; it tracks nothing.\n")
+
+    large = (s for r in results.values() for s, spent in r.stages.items() if spent > LEAST_STAGE_SHARE * r.mean)
+    stages = [stage for stage in dict.fromkeys(large) if stage != "other"]
+    _row("ms/frame by stage", [*stages, "other"])
+    for name, result in results.items():
+        times = [result.stages.get(stage, 0.0) for stage in stages]
+        _row(name, map(_ms, [*times, result.mean - sum(times)]))
+
+    megabytes = benchmark.peak_megabytes(benchmark.film(cases[2].scene, seconds))
+    print(f"\nMemory: at most {megabytes:.0f} MB resident, to decode and track a video of {cases[2].name}.")
+
+
+def _row(title: str, cells: Iterable[str]) -> None:
+    print(f"{title:22}", *(f"{cell:>11}" for cell in cells), flush=True)
+
+
+def _ms(seconds: float) -> str:
+    return f"{1000 * seconds:.3f}"

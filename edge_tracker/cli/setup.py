@@ -1,0 +1,50 @@
+"""`edge-tracker setup`: a page on which to aim the camera and draw zones and lines."""
+
+from __future__ import annotations
+
+import argparse
+import ipaddress
+import logging
+import secrets
+import signal
+import socket
+from pathlib import Path
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, required=True, metavar="FILE", help="it need not exist yet")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="0.0.0.0 opens the page to your network (default: this device only)"
+    )
+    parser.add_argument("--port", type=int, default=8765, help="0 takes any free one (default: 8765)")
+
+
+def run(args: argparse.Namespace) -> None:
+    from edge_tracker.service.setup.config_file import ConfigFile
+    from edge_tracker.service.setup.handover import Handover
+    from edge_tracker.service.setup.session import Session
+    from edge_tracker.service.setup.web import Server, application
+
+    file, token = ConfigFile(args.config), secrets.token_hex(12)
+    config = file.load()
+    handover = Handover(args.config, config)
+    session = Session(file, config, handover)
+    # Also when the SSH connection drops, or a paused service would stay paused.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: session.finish())
+    with Server(args.host, args.port) as server, handover, session, server.serving(application(session, token)):
+        _announce(str(server.server_address[0]), server.server_port, token)
+        session.wait()
+
+
+def _announce(host: str, port: int, token: str) -> None:
+    address, device = ipaddress.ip_address(host), socket.gethostname()
+    host = f"[{host}]" if address.version == 6 else host
+    print(f"http://{f'{device}.local' if address.is_unspecified else host}:{port}/{token}/", flush=True)
+    if address.is_loopback:
+        log.info("Open that address. From another computer, first run: ssh -N -L %d:%s:%d %s", port, host, port, device)
+    else:
+        log.info("Open that address. Whoever has it can see the camera, and the connection is not encrypted.")
+    log.info("Press Finish on the page, or Ctrl-C here, when you are done.")

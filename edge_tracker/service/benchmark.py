@@ -1,0 +1,132 @@
+"""Measures this device on drawn scenes. Times are CPU time, so other programs disturb them little."""
+
+from __future__ import annotations
+
+import cProfile
+import multiprocessing
+import re
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import cv2
+import numpy as np
+
+from edge_tracker.counting import Layout, Line, Zone
+from edge_tracker.frame import Frame, working_size
+from edge_tracker.scenes import Scene, crowd, doorway, traffic
+from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.sources.video import VideoFile
+from edge_tracker.sources.writer import write_video
+from edge_tracker.tracking import tracker
+
+Item = TypeVar("Item")
+
+SIZE, RATE = working_size(640, 480), 15
+SETTLING_SECONDS = 6
+"""Not timed: the tracker learns the empty scene, and people walk in."""
+LAYOUT = Layout({"zone": Zone([(0.1, 0.5), (0.4, 0.5), (0.4, 0.9), (0.1, 0.9)])}, {"line": Line([(0, 0.6), (1, 0.6)])})
+
+
+class Case(NamedTuple):
+    name: str
+    scene: Scene
+    shape: str = "upright"
+    moving_camera: bool = False
+
+
+class Result(NamedTuple):
+    """Times are seconds a frame."""
+
+    tracks: float
+    mean: float
+    slowest: float
+    """The 99th percentile."""
+    mog2: float
+    stages: dict[str, float]
+
+
+def cases(seconds: float) -> list[Case]:
+    return [
+        Case("empty room", crowd(0, seconds)),
+        Case("1 person", crowd(1, seconds)),
+        Case("10 people", crowd(10, seconds)),
+        Case("overhead door", doorway(round(seconds / 3)), "overhead"),
+        Case("8 cars, moving camera", traffic(8, seconds), "vehicle", moving_camera=True),
+    ]
+
+
+def film(scene: Scene, seconds: float) -> list[Frame]:
+    """YUV at the working size, as a Pi camera gives it."""
+    moments = (number / RATE for number in range(round(seconds * RATE)))
+    return [Frame.from_bgr(scene.shot(moment, SIZE).image, moment) for moment in moments]
+
+
+def measure(case: Case, frames: list[Frame]) -> Result:
+    settling, timed = frames[: SETTLING_SECONDS * RATE], frames[SETTLING_SECONDS * RATE :]
+
+    def settled() -> Pipeline:
+        pipeline = Pipeline(LAYOUT, shape=case.shape, moving_camera=case.moving_camera)
+        for frame in settling:
+            pipeline.step(frame)
+        return pipeline
+
+    pipeline, tracks = settled(), list[int]()
+    times = _cpu_times(lambda frame: tracks.append(len(pipeline.step(frame)[0])), timed)
+    mean = float(np.mean(times))
+    subtractor = cv2.createBackgroundSubtractorMOG2()
+    mog2 = _cpu_times(subtractor.apply, (frame.to_bgr() for frame in frames))[len(settling) :]
+    stages = {stage: share * mean for stage, share in _stage_shares(settled(), timed).items()}
+    return Result(float(np.mean(tracks)), mean, float(np.percentile(times, 99)), float(np.mean(mog2)), stages)
+
+
+def peak_megabytes(frames: list[Frame]) -> float:
+    """Of a fresh process that decodes and tracks these frames. This one's own peak would be that of the drawing."""
+    with tempfile.TemporaryDirectory() as folder:
+        with write_video(path := Path(folder, "scene.mp4"), RATE) as video:
+            for frame in frames:
+                video.write(frame)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            return fresh.submit(_track_and_weigh, path).result()
+
+
+def _track_and_weigh(path: Path) -> float:
+    pipeline = Pipeline(LAYOUT)
+    with VideoFile(path) as video:
+        for frame in video:
+            pipeline.step(frame)
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+def _cpu_times(work: Callable[[Item], object], items: Iterable[Item]) -> list[float]:
+    times = []
+    for item in items:
+        start = time.process_time()
+        work(item)
+        times.append(time.process_time() - start)
+    return times
+
+
+def _stage_shares(pipeline: Pipeline, frames: list[Frame]) -> dict[str, float]:
+    """A stage is a module that tracker.py calls. A profiler finds them, so the tracker needs no clock of its own."""
+    with cProfile.Profile(builtins=False) as profile:
+        for frame in frames:
+            pipeline.step(frame)
+    package, spent, total = Path(tracker.__file__).parent, defaultdict[str, float](float), 0.0
+    for entry in profile.getstats():
+        if entry.code is Pipeline.step.__code__:
+            total = entry.totaltime
+        elif _file(entry.code) == Path(tracker.__file__):
+            for call in entry.calls or ():
+                if _file(call.code).parent == package and _file(call.code) != _file(entry.code):
+                    spent[_file(call.code).stem] += call.totaltime
+    shares = {stage: seconds / total for stage, seconds in spent.items()}
+    return shares | {"other": 1 - sum(shares.values())}
+
+
+def _file(code: object) -> Path:
+    return Path(getattr(code, "co_filename", ""))

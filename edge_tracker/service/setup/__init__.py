@@ -1,0 +1,1 @@
+"""The set-up page. Only `edge-tracker setup` loads it."""

@@ -1,0 +1,103 @@
+"""Applies the page's changes to the text of a config, and keeps its comments and everything else."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from edge_tracker.counting import Point
+from edge_tracker.service.setup.settings import KINDS, Edit, Kind, NewCamera
+
+DOOMED = "deleted-on-the-set-up-page"
+HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)
+
+
+def edited(text: str, edit: Edit) -> str:
+    document: Any = tomlkit.parse(text)
+    if edit.after.shape != edit.before.shape:
+        document["shape"] = edit.after.shape
+    if edit.camera:
+        _replace_camera(document.setdefault("camera", {}), edit.camera)
+    if edit.after.rotate != edit.before.rotate:
+        document.setdefault("camera", {})["rotate"] = edit.after.rotate
+    _follow_renamed_lines(document.get("room", {}), edit)
+    additions = [(kind, *addition) for kind in KINDS for addition in _change(document.get(kind, {}), kind, edit)]
+    text = HEADER_OF_DOOMED.sub("", document.as_string())
+    for kind, name, values in additions:
+        text = _with_added(text, kind, name, values)
+    return text
+
+
+def _replace_camera(section: Any, camera: NewCamera) -> None:
+    """The old login goes, and with it the password file's part: no password is sent to an address it was not for."""
+    section["source"] = camera.source.strip()
+    for key in ("username", "password"):
+        if camera.username or camera.password:
+            section[key] = getattr(camera, key)
+        else:
+            section.pop(key, None)
+
+
+def _follow_renamed_lines(room: Any, edit: Edit) -> None:
+    names: dict[str | None, str | None] = {old.name: None for old in edit.before.markings if old.kind == "lines"}
+    names |= {new.saved_as: new.name for new in edit.after.markings if new.kind == "lines"}
+    listed = [_normal(name) for name in room.get("lines", ())]
+    if (renamed := [new for name in listed if (new := names.get(name, name))]) != listed:
+        room["lines"] = renamed
+
+
+def _change(section: Any, kind: Kind, edit: Edit) -> list[tuple[str, dict[str, Any]]]:
+    """Move, rename and delete in place. Return what has yet to be added."""
+    keys = {_normal(key): key for key in section}
+    before = {old.name: old for old in edit.before.markings if old.kind == kind and old.name in keys}
+    after = [new for new in edit.after.markings if new.kind == kind]
+    additions: list[tuple[str, dict[str, Any]]] = []
+    for new in after:
+        if not (old := before.pop(new.saved_as or "", None)):
+            additions.append((new.name, {"points": [list(point) for point in new.points]}))
+            continue
+        table = section[keys[old.name]]
+        if new.points != old.points:
+            _move(table, new.points)
+        if new.name != old.name and _has_header(table):
+            table.display_name = f"{kind}.{tomlkit.key(new.name).as_string()}"
+        elif new.name != old.name:
+            additions.append((new.name, table.unwrap()))
+            del section[keys[old.name]]
+    for name in before:
+        # To tomlkit, the comments above the next header belong to this table, so it is emptied and not removed.
+        if _has_header(table := section[keys[name]]):
+            for key in list(table):
+                del table[key]
+            table.display_name = DOOMED
+        else:
+            del section[keys[name]]
+    return additions
+
+
+def _move(table: Any, points: list[Point]) -> None:
+    if len(points) != len(table["points"]):
+        table["points"] = [list(point) for point in points]
+        return
+    for index, point in enumerate(points):  # one by one, which keeps the comments between them
+        table["points"][index] = list(point)
+
+
+def _with_added(text: str, kind: Kind, name: str, values: dict[str, Any]) -> str:
+    document: Any = tomlkit.parse(text)
+    if isinstance(document.get(kind), InlineTable):
+        document[kind].append(name, values)
+        return str(document.as_string())
+    return f"{text.rstrip()}\n\n{tomlkit.dumps({kind: {name: values}})}".lstrip("\n")
+
+
+def _has_header(table: Any) -> bool:
+    return bool(getattr(table, "display_name", None))
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name)

@@ -1,0 +1,53 @@
+"""Sharing the camera and the config with the installed service."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Self
+
+from edge_tracker.errors import InputError
+from edge_tracker.service.config import Config
+
+log = logging.getLogger(__name__)
+
+UNIT = "edge-tracker.service"
+INSTALLED_CONFIG = Path("/etc/edge-tracker/config.toml")
+
+
+class Handover:
+    """A Pi or USB camera serves one program at a time, so the service pauses while the page needs its camera."""
+
+    def __init__(self, path: Path, config: Config) -> None:
+        installed = path.resolve() == INSTALLED_CONFIG.resolve() and shutil.which("systemctl")
+        self._running = bool(installed) and _systemctl("is-active")
+        self.pauses = self._running and bool(config.camera.source) and config.source.kind in ("picamera", "usb")
+
+    def __enter__(self) -> Self:
+        if self.pauses:
+            if not _systemctl("stop"):
+                raise InputError("the service holds the camera and could not be paused; try sudo")
+            log.info("The service is paused, and starts again when you finish.")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.pauses and not _systemctl("start"):
+            raise InputError(f"the service did not start again; see: journalctl -u {UNIT}")
+
+    def announce_save(self) -> str:
+        """Have the service take up the saved config, and say what became of that."""
+        if self.pauses:
+            return "Saved. The service starts again with it when you finish."
+        if not self._running:
+            return "Saved. Start or reload edge-tracker run to use it."
+        if _systemctl("reload"):
+            return "Saved. The service has reloaded it."
+        return "Saved, but the service did not reload it. Run: sudo systemctl restart edge-tracker"
+
+
+def _systemctl(verb: str) -> bool:
+    # In a session of its own, so that a second Ctrl-C or a closed terminal cannot cut it short.
+    command = ["systemctl", "--no-ask-password", verb, UNIT]
+    return subprocess.run(command, capture_output=True, start_new_session=True).returncode == 0

@@ -1,0 +1,68 @@
+"""What the page can ask for."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from typing import Any, Self
+
+from edge_tracker.service.config import Config
+from edge_tracker.service.setup.config_file import ConfigFile
+from edge_tracker.service.setup.handover import Handover
+from edge_tracker.service.setup.live import Live
+from edge_tracker.service.setup.settings import Edit, Settings
+
+FORGOTTEN_SECONDS = 15 * 60
+
+
+class Session:
+    def __init__(self, file: ConfigFile, config: Config, handover: Handover) -> None:
+        self._file, self._handover = file, handover
+        self.live = Live(config)
+        self._finished = False
+        self.visited_at = time.monotonic()
+        self._editing = threading.Lock()
+
+    def __enter__(self) -> Self:
+        self.live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._editing:
+            self.live.stop()
+
+    def wait(self) -> None:
+        """Until the user finishes, or has left the page for so long that a paused service should count again."""
+        patience = FORGOTTEN_SECONDS if self._handover.pauses else math.inf
+        while not self._finished and time.monotonic() - self.visited_at < patience:
+            time.sleep(0.2)
+
+    def finish(self) -> None:
+        self._finished = True
+
+    def saved(self) -> dict[str, Any]:
+        return {
+            "settings": Settings.of(self._file.load()).model_dump(),
+            "path": str(self._file.path),
+            "exists": self._file.path.exists(),
+            "paused": self._handover.pauses,
+        }
+
+    def try_out(self, edit: Edit) -> None:
+        with self._editing:
+            self._use(self._file.preview(edit)[1])
+
+    def save(self, edit: Edit) -> dict[str, Any]:
+        with self._editing:
+            text, config = self._file.preview(edit)
+            self._use(config)
+            self._file.write(text)
+            return self.saved() | {"message": self._handover.announce_save()}
+
+    def _use(self, config: Config) -> None:
+        if not self.live.adopt(config):
+            successor = Live(config)  # first, since a bad shape model must leave the old one running
+            self.live.stop()
+            self.live = successor
+            successor.start()
