@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind",
         choices=("upright", "overhead", "vehicle"),
-        help="how the objects behave (default: upright or overhead, from their proportions)",
+        help="how the objects behave (default: upright or overhead, whichever fits better)",
     )
     parser.add_argument(
         "--review", type=Path, metavar="DIR", help="save the silhouettes here, and wait while you delete or crop any"
@@ -34,10 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _check(args)
     from edge_tracker.training import report
-    from edge_tracker.training.fit import compare
+    from edge_tracker.training.fit import train
     from edge_tracker.training.harvest import Harvest
-    from edge_tracker.training.poses import learn_model
-    from edge_tracker.training.silhouettes import likely_kind
 
     page = args.output.with_suffix(".report.html")
     with replacing(args.output) as model_draft, replacing(page) as page_draft:
@@ -46,9 +44,7 @@ def run(args: argparse.Namespace) -> None:
         if args.review:
             found = _review(found, args.review)
             found.require_enough(args.poses)
-        kind = args.kind or likely_kind(found.silhouettes)
-        model = learn_model(found.silhouettes, kind=kind, poses=args.poses, seed=args.seed)
-        fit = compare(model, found.silhouettes, args.seed)
+        model, fit = train(found.silhouettes, kind=args.kind, poses=args.poses, seed=args.seed)
         page_draft.write_text(report.render(args.output.name, model, found, fit), "utf-8", "replace")
         model_draft.write_bytes(model.to_bytes())
     print(report.summary(model, found), fit.verdict, f"Model:  {args.output}", f"Report: {page}", sep="\n")

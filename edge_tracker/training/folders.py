@@ -54,7 +54,7 @@ def _read_mask(path: Path) -> Plane:
     image = cv2.imdecode(data, cv2.IMREAD_UNCHANGED) if data.size else None
     if image is None:
         raise InputError(f"{path} is not a readable image: delete it, or save it again as PNG")
-    if image.shape[2:] == (4,) and image[..., 3].min() < image[..., 3].max():
+    if image.shape[2:] == (4,) and 2 * int(image[..., 3].min()) <= image[..., 3].max():
         return _stretch(image[..., 3])
     # Decoded again because only this mode turns a picture as its EXIF tag says.
     mask = _stretch(cv2.imdecode(data, cv2.IMREAD_ANYDEPTH))

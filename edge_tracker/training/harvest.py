@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
+import cv2
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
 from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.training import screening
+from edge_tracker.training.blobs import Blob, find_blobs
+from edge_tracker.training.drift import Drift
 from edge_tracker.training.poses import STEP_SECONDS
 from edge_tracker.training.silhouettes import MOST_SILHOUETTES, Silhouette
-from edge_tracker.training.walks import Blob, Walk, Walks, find_blobs
+from edge_tracker.training.walks import Walk, Walks
 
 FEWEST_SILHOUETTES = 12
 FEWEST_PER_POSE = 4
 FEWEST_WALKS = 2
 MOST_FOREGROUND = 0.5
 """With more of the picture changed, the camera or the light has moved and no blob can be trusted."""
-LEAST_USABLE = 0.5
-"""Share of the pictures. A video with fewer usable ones is refused."""
+NOTABLE_SHARE = 0.05
+MORE = "add images, or record for longer while people cross one at a time and wholly in view"
 ADVICE = {
-    "moved": "the camera moves: fix it in place and record again",
+    "moved": "the camera moves, or most of its view does: fix it in place, facing a still scene, and record again",
     "dark": "the picture is too dark: add light and record again",
     "covered": "the lens is covered: clear it and record again",
 }
@@ -38,6 +41,8 @@ class Harvest:
     silhouettes: list[Silhouette]
     rejected: Counter[str] = field(default_factory=Counter)
     """How many blobs were turned down, by reason."""
+    hindrance: str = ""
+    """What spoiled part of a video, and what to do about it."""
 
     @classmethod
     def joined(cls, parts: Sequence[Harvest]) -> Harvest:
@@ -48,7 +53,8 @@ class Harvest:
             for index, part in enumerate(parts)
             for one in part.silhouettes
         ]
-        return cls(silhouettes, sum((part.rejected for part in parts), Counter()))
+        rejected = sum((part.rejected for part in parts), Counter[str]())
+        return cls(silhouettes, rejected, max(part.hindrance for part in parts))
 
     @property
     def walks(self) -> int:
@@ -59,29 +65,31 @@ class Harvest:
         if count < needed or self.walks + sum(one.walk is None for one in self.silhouettes) < FEWEST_WALKS:
             rejected = ", ".join(f"{number} {why}" for why, number in self.rejected.most_common(3)) or "none"
             raise InputError(
-                f"found {count} usable silhouettes of {self.walks} walks (rejected: {rejected}), and {poses} poses need"
-                f" {needed} of {FEWEST_WALKS} walks: add images, or record for longer with a fixed camera, while people"
-                " cross one at a time and wholly in view"
+                f"found {count} usable silhouettes, and {poses} poses need {needed} from {FEWEST_WALKS} walks or more"
+                f" (walks: {self.walks}; rejected: {rejected}); {self.hindrance or MORE}"
             )
 
 
 def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
-    """`name` stands for the video in errors."""
-    foreground, walks, pool = Foreground(), Walks(), _Pool(seed)
+    """A video that is unusable for most of its length is refused, under `name`."""
+    foreground, drift, walks, pool = Foreground(), Drift(), Walks(), _Pool(seed)
     views: Counter[str] = Counter()
-    due = -np.inf
+    due = -math.inf
     for frame in frames:
         if frame.seconds < due:
             continue
-        due = frame.seconds + 0.9 * STEP_SECONDS
+        due = max(due + STEP_SECONDS, frame.seconds + 0.6 * STEP_SECONDS)
         chances = foreground.update(frame)
-        view = "moved" if foreground.view == "ok" and chances.mean() > 255 * MOST_FOREGROUND else foreground.view
+        moved = drift.moving(frame) or cv2.mean(chances)[0] > 255 * MOST_FOREGROUND
+        view = "moved" if moved and foreground.view == "ok" else foreground.view
         views[view] += 1
         pool.add(walks.update(find_blobs(chances, frame) if view == "ok" else []))
     pool.add(walks.update([]))
-    if views.pop("ok", 0) < views.total() * LEAST_USABLE / (1 - LEAST_USABLE):
-        raise InputError(f"{name}: {ADVICE.get(views.most_common()[0][0], ADVICE['moved'])}")
-    return pool.harvest()
+    usable = views.pop("ok", 0)
+    hindrance = f"{name}: {ADVICE.get(views.most_common()[0][0], ADVICE['moved'])}" if views else ""
+    if views.total() > usable:
+        raise InputError(hindrance)
+    return replace(pool.harvest(), hindrance=hindrance if views.total() > NOTABLE_SHARE * usable else "")
 
 
 class _Pool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import statistics
 import warnings
 from collections.abc import Sequence
 
@@ -17,6 +18,9 @@ from edge_tracker.training.silhouettes import Patches, Silhouette, fitting_width
 
 WIDEST_SHARE = 0.88
 """The few silhouettes wider than this share of the patch are left out, or their pose would have no margin."""
+FEW = 150
+TURNS = (5, 15)
+"""Degrees: the least turn that is worth a copy, and the most."""
 STEP_SECONDS = 0.1
 """The time that a model's transitions span."""
 LONGEST_STEP_SECONDS = 0.3
@@ -31,6 +35,7 @@ def learn_model(
     silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, seed: int = 0, restarts: int = 8
 ) -> ShapeModel:
     """K-means over the silhouettes and their mirror images. Poses come narrowest first."""
+    silhouettes = _filled_out(silhouettes)
     patch_width = fitting_width(silhouettes)
     silhouettes = [one for one in silhouettes if one.reach <= WIDEST_SHARE * patch_width]
     patches = normalise(silhouettes, patch_width)
@@ -42,6 +47,13 @@ def learn_model(
     counts = sum((_count_steps(silhouettes, side, poses) for side in np.split(labels, 2)), PRIOR_STEPS * _prior(means))
     transitions = (counts / counts.sum(axis=1, keepdims=True)).astype(np.float32)
     return ShapeModel(kind, means, variances, transitions, patch_width)
+
+
+def _filled_out(silhouettes: Sequence[Silhouette]) -> Sequence[Silhouette]:
+    """Where people lean, as in a steep view, a few walks miss most angles. Turned copies stand in for them."""
+    if len(silhouettes) >= FEW or (turn := statistics.mean(one.lean for one in silhouettes) / 2) < TURNS[0]:
+        return silhouettes
+    return [*silhouettes, *(one.turned(side * min(turn, TURNS[1])) for one in silhouettes for side in (-1, 1))]
 
 
 def _cluster(patches: Patches, poses: int, seed: int, restarts: int) -> Labels:

@@ -16,6 +16,7 @@ from edge_tracker.training.fit import Comparison, overlaps
 from edge_tracker.training.harvest import Harvest
 from edge_tracker.training.silhouettes import Patches, Silhouette
 
+AMPLE_WALKS = 20
 ZOOM = 2
 EXAMPLES_WIDTH = 7.0
 """Body heights: as many examples are shown as fit in this."""
@@ -24,7 +25,8 @@ LARGEST_VARIANCE = 0.25
 
 def summary(model: ShapeModel, found: Harvest) -> str:
     source = f" of {found.walks} walks" if found.walks else ""
-    return f"{len(model.means)} {model.kind} poses from {len(found.silhouettes)} silhouettes{source}."
+    advice = f" Aim for {AMPLE_WALKS} walks or more." if 0 < found.walks < AMPLE_WALKS else ""
+    return f"{len(model.means)} {model.kind} poses from {len(found.silhouettes)} silhouettes{source}.{advice}"
 
 
 def render(name: str, model: ShapeModel, found: Harvest, fit: Comparison) -> str:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import statistics
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_tracker.training.blobs import Blob
 from edge_tracker.training.silhouettes import Silhouette, fitting_width, normalise
-from edge_tracker.training.walks import Blob, Walk
+from edge_tracker.training.walks import Walk
 
 FEWEST_SIGHTINGS = 3
 LEAST_TRAVEL = 0.7
@@ -19,8 +21,12 @@ LEAST_FILL = 0.25
 """Of its box."""
 AREA_JUMP = 1.3
 NEIGHBOURS = 3
-SIZE_SPREAD = 1.35
+SPECK_SHARE = 0.06
+"""Of the area of the blob to which a typical foreground pixel belongs."""
+SIZE_SPREAD = 1.3
 """How much larger or smaller than is usual at its height in the picture a blob may be."""
+PAIR_SIZE = 1.17
+"""A walk that is this much larger than usual throughout is two who walk abreast."""
 SHAPE_SPREAD = 3.0
 """In median absolute deviations of the overlap with the usual shape."""
 
@@ -29,19 +35,25 @@ def walk_faults(walk: Walk) -> list[str]:
     """One reason for each blob, from its own walk alone."""
     blobs = walk.blobs
     travel = max(abs(blob.centre - blobs[0].centre) for blob in blobs)
-    if len(blobs) < FEWEST_SIGHTINGS or travel < LEAST_TRAVEL * np.median([blob.size for blob in blobs]):
+    if len(blobs) < FEWEST_SIGHTINGS or travel < LEAST_TRAVEL * statistics.median(blob.size for blob in blobs):
         return ["not travelling"] * len(blobs)
-    if walk.group:
-        return ["in a group"] * len(blobs)
-    return [_fault(blob, blobs[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]) for at, blob in enumerate(blobs)]
+    return [
+        "not alone"
+        if walk.group or blob in walk.crowded
+        else _fault(blob, blobs[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1])
+        for at, blob in enumerate(blobs)
+    ]
 
 
 def _fault(blob: Blob, near: list[Blob]) -> str:
-    if blob.cut_off:
+    step = near[-1].centre - near[0].centre
+    if (blob.cut_at_side and abs(step.real) > abs(step.imag) / 2) or (
+        blob.cut_at_end and abs(step.imag) > abs(step.real) / 2
+    ):
         return "cut by the edge"
-    if abs(near[-1].centre - near[0].centre) < LEAST_SPEED * blob.size * (near[-1].seconds - near[0].seconds):
+    if abs(step) < LEAST_SPEED * blob.size * (near[-1].seconds - near[0].seconds):
         return "not travelling"
-    usual = np.median([other.area for other in near if not other.cut_off])
+    usual = statistics.median(other.area for other in near)
     if blob.area < LEAST_FILL * blob.mask.size or not 1 / AREA_JUMP < blob.area / usual < AREA_JUMP:
         return "broken up"
     return ""
@@ -51,22 +63,31 @@ def outlier_faults(blobs: Sequence[Blob], silhouettes: Sequence[Silhouette]) -> 
     """One reason for each blob, from all the others of its video."""
     if not blobs:
         return []
-    odd_size = _odd_sizes(blobs)
+    areas = np.array([blob.area for blob in blobs])
+    specks = areas < SPECK_SHARE * np.exp(np.average(np.log(areas), weights=areas))
+    # Those who walk along an edge are all there is to learn from in a view too close to hold a whole body.
+    along_edge = np.array([blob.cut_at_side or blob.cut_at_end for blob in blobs])
+    cut = along_edge & (along_edge[~specks].mean() < 0.5)
+    sizes = _relative_sizes(blobs, ~cut & ~specks)
+    walks = np.array([one.walk for one in silhouettes])
+    pairs = np.isin(walks, [walk for walk in set(walks) if np.median(sizes[walks == walk]) > PAIR_SIZE])
+    odd_size = specks | pairs | (sizes > SIZE_SPREAD) | (sizes < 1 / SIZE_SPREAD)
     patches = normalise(silhouettes, fitting_width(silhouettes))
-    usual = np.median(patches, axis=0)
+    usual = np.average(patches, axis=0, weights=np.where(cut | odd_size, 1e-6, 1)) >= 0.5
     overlaps = np.minimum(patches, usual).sum(axis=(1, 2)) / np.maximum(patches, usual).sum(axis=(1, 2))
     shortfalls = np.median(overlaps) - overlaps
     odd_shape = shortfalls > SHAPE_SPREAD * max(np.median(abs(shortfalls)), 0.04)
-    return [str(fault) for fault in np.select([odd_size, odd_shape], ["odd size", "odd shape"], "")]
+    return [
+        str(fault) for fault in np.select([cut, odd_size, odd_shape], ["cut by the edge", "odd size", "odd shape"], "")
+    ]
 
 
-def _odd_sizes(blobs: Sequence[Blob]) -> NDArray[np.bool_]:
-    """Size follows the row, by a line of least absolute error."""
+def _relative_sizes(blobs: Sequence[Blob], trusted: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Each size over the usual one at its row, which follows a line of least absolute error."""
     sizes = np.array([blob.size for blob in blobs])
     rows = np.array([(1, blob.centre.imag) for blob in blobs])
-    weights = np.ones(len(blobs))
+    weights = trusted.astype(np.float64)
     for _ in range(10):
         expected = rows @ np.linalg.lstsq(rows * weights[:, None], sizes * weights, rcond=None)[0]
-        weights = 1 / np.sqrt(abs(sizes - expected) + 0.5)
-    odd: NDArray[np.bool_] = (sizes > SIZE_SPREAD * expected) | (SIZE_SPREAD * sizes < expected)
-    return odd
+        weights = trusted / np.sqrt(abs(sizes - expected) + 0.5)
+    return np.asarray(sizes / np.maximum(expected, 1), np.float64)

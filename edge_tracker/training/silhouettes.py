@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS, Kind
+from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS
 
 SOLID = 128
 BODY_COLUMNS = 24
 """Nearly all bodies fit within this many of a patch's columns. The fit needs the background round them."""
 OVERSAMPLING = 3
-UPRIGHT_ASPECT = 1.15
 STORED_SIDE = 128
 MOST_SILHOUETTES = 1200
 """Kept from each input. More would not change the poses, and memory must not grow with a video's length."""
@@ -48,6 +48,12 @@ class Silhouette:
 
         return cls(stored(mask), walk, seconds, None if picture is None else stored(picture))
 
+    def turned(self, degrees: float) -> Silhouette:
+        """A copy that belongs to no walk."""
+        mask = np.pad(self.mask, STORED_SIDE // 2)
+        turn = cv2.getRotationMatrix2D((mask.shape[1] / 2, len(mask) / 2), degrees, 1)
+        return Silhouette.cut(np.asarray(cv2.warpAffine(mask, turn, mask.shape[::-1])))
+
     @cached_property
     def centroid(self) -> float:
         """In pixels from the left edge."""
@@ -60,6 +66,12 @@ class Silhouette:
         height, width = self.mask.shape
         centroid = self.centroid
         return float(2 * max(centroid, width - centroid) / height)
+
+    @property
+    def lean(self) -> float:
+        """Degrees between its long axis and the vertical."""
+        moments = cv2.moments(self.mask)
+        return abs(math.degrees(math.atan2(2 * moments["mu11"], moments["mu02"] - moments["mu20"]))) / 2
 
     def area(self, patch_width: float) -> float:
         """In pixels of a patch, including any part that the patch would cut off."""
@@ -82,12 +94,6 @@ def fitting_width(silhouettes: Sequence[Silhouette]) -> float:
     """The patch width, in body heights, that leaves a margin beside nearly all of these."""
     reach = np.quantile([silhouette.reach for silhouette in silhouettes], 0.8)
     return round(float(np.clip(reach * PATCH_COLUMNS / BODY_COLUMNS, 0.2, 10)), 2)
-
-
-def likely_kind(silhouettes: Sequence[Silhouette]) -> Kind:
-    """People seen from the side or at a slant are nearly always taller than wide. From above they are not."""
-    aspects = [one.mask.shape[0] / one.mask.shape[1] for one in silhouettes]
-    return "upright" if np.quantile(aspects, 0.2) >= UPRIGHT_ASPECT else "overhead"
 
 
 def normalise(silhouettes: Sequence[Silhouette], patch_width: float) -> Patches:

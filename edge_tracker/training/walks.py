@@ -1,109 +1,73 @@
-"""Follows blobs of foreground from picture to picture, with no idea of their shape."""
+"""Follows blobs from picture to picture, with no idea of their shape."""
 
 from __future__ import annotations
 
-import functools
 import itertools
-import math
 from dataclasses import dataclass, field
 
-import cv2
-import numpy as np
+from edge_tracker.training.blobs import Blob
 
-from edge_tracker.frame import Frame, Plane
-from edge_tracker.training.silhouettes import SOLID
-
-SMALLEST_AREA = 50
-"""In working pixels. Anything smaller has no outline worth learning."""
-BRIDGE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 7))
-"""Joins the parts of a body that a belt or a neck of the background's colour has separated."""
-FRAGMENT_SHARE = 0.35
+FRAGMENT_SHARE = 0.3
 """Beside a blob, one with less than this share of its area is a piece of it and not a companion."""
 LONGEST_WALK = 50
 """Sightings. A longer walk is handed over in parts, which bounds memory."""
-
-
-@dataclass(frozen=True, eq=False)
-class Blob:
-    seconds: float
-    left: int
-    top: int
-    mask: Plane
-    """The foreground map inside the blob's box, with other blobs erased."""
-    picture: Plane
-    area: float
-    cut_off: bool
-    """It touches the edge of the picture."""
-
-    @property
-    def centre(self) -> complex:
-        return complex(self.left + self.mask.shape[1] / 2, self.top + self.mask.shape[0] / 2)
-
-    @property
-    def size(self) -> float:
-        return math.sqrt(self.area)
-
-    def meets(self, other: Blob) -> bool:
-        """Whether their boxes overlap."""
-        offset = self.centre - other.centre
-        height, width = (ours + theirs for ours, theirs in zip(self.mask.shape, other.mask.shape, strict=True))
-        return 2 * abs(offset.real) < width and 2 * abs(offset.imag) < height
 
 
 @dataclass(eq=False)
 class Walk:
     id: int
     blobs: list[Blob] = field(default_factory=list)
-    group: bool = False
-    """It formed when two blobs met, or ended when they parted."""
+    companion: int = 0
+    """The area of the lesser of two blobs that met to form it, or into which it parted."""
+    crowded: set[Blob] = field(default_factory=set)
+    """Those of its blobs whose box met that of a companion or a larger blob."""
 
-
-def find_blobs(foreground: Plane, frame: Frame) -> list[Blob]:
-    """Largest first."""
-    solid = cv2.morphologyEx((foreground >= SOLID).astype(np.uint8), cv2.MORPH_CLOSE, BRIDGE)
-    picture = functools.cache(frame.to_bgr)
-    blobs = []
-    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, height = cv2.boundingRect(outline)
-        if width * height < SMALLEST_AREA:
-            continue
-        box = np.s_[top : top + height, left : left + width]
-        inside = cv2.drawContours(np.zeros((height, width), np.uint8), [outline], 0, (1,), -1, offset=(-left, -top))
-        mask = np.asarray(foreground[box] * inside, np.uint8)
-        if (area := np.count_nonzero(mask >= SOLID)) >= SMALLEST_AREA:
-            cut_off = min(left, top, solid.shape[1] - left - width, solid.shape[0] - top - height) == 0
-            blobs.append(Blob(frame.seconds, left, top, mask, picture()[box].copy(), int(area), cut_off))
-    return sorted(blobs, key=lambda blob: -blob.area)
+    @property
+    def group(self) -> bool:
+        # Two legs that come into view before their body are small beside the whole of it.
+        return self.companion > FRAGMENT_SHARE * max(blob.area for blob in self.blobs)
 
 
 class Walks:
     """Links each blob to the one before it for as long as the link is one to one."""
 
     def __init__(self) -> None:
-        self._open: list[Walk] = []
+        self._open: dict[Blob, Walk] = {}
         self._ids = itertools.count(1)
 
     def update(self, blobs: list[Blob]) -> list[Walk]:
-        """Take the next picture's blobs, and return the walks that are over. No blobs end them all."""
-        before, self._open = self._open, []
-        heirs = {walk: _leading([blob for blob in blobs if blob.meets(walk.blobs[-1])]) for walk in before}
+        """Take the next picture's blobs, largest first, and return the walks that are over. No blobs end them all."""
+        before, self._open = self._open, {}
+        heirs, sources = _claims(list(before), blobs), _claims(blobs, list(before))
         for blob in blobs:
-            claims = {walk.blobs[-1]: walk for walk in before if blob in heirs[walk]}
-            sources = [claims[last] for last in _leading(list(claims))]
-            if len(sources) == 1 and len(heirs[sources[0]]) == 1:
-                walk = sources[0]
+            last = sources[blob][0] if sources[blob] else None
+            if last and heirs[last][:1] == [blob] and not (_companion(sources[blob]) or _companion(heirs[last])):
+                walk = before[last]
                 if len(walk.blobs) >= LONGEST_WALK:
-                    walk = Walk(walk.id, group=walk.group)
+                    walk = Walk(walk.id, companion=walk.companion)
             else:
-                walk = Walk(next(self._ids), group=len(sources) > 1)
-            self._open.append(walk)
-        for walk, blob in zip(self._open, blobs, strict=True):
+                walk = Walk(next(self._ids), companion=_companion(sources[blob]))
             walk.blobs.append(blob)
-        for walk in before:
-            walk.group |= len(heirs[walk]) > 1
-        return [walk for walk in before if walk not in self._open]
+            if any(other.area > FRAGMENT_SHARE * blob.area and other.overlap(blob) for other in set(blobs) - {blob}):
+                walk.crowded.add(blob)
+            self._open[blob] = walk
+        for last, walk in before.items():
+            walk.companion = max(walk.companion, _companion(heirs[last]))
+        return [walk for walk in before.values() if walk not in self._open.values()]
 
 
-def _leading(blobs: list[Blob]) -> list[Blob]:
-    largest = max((blob.area for blob in blobs), default=0)
-    return [blob for blob in blobs if blob.area >= FRAGMENT_SHARE * largest]
+def _claims(wanted: list[Blob], claimants: list[Blob]) -> dict[Blob, list[Blob]]:
+    """For each wanted blob, the claimants that overlap it more than any other."""
+    claims: dict[Blob, list[Blob]] = {blob: [] for blob in wanted}
+    for claimant in claimants:
+        if (best := max(wanted, key=claimant.overlap, default=None)) and best.overlap(claimant):
+            claims[best].append(claimant)
+    return claims
+
+
+def _companion(parts: list[Blob]) -> int:
+    """The area of the second part, if it stands beside the first. One above the other, they are one body."""
+    if len(parts) < 2 or parts[1].area < FRAGMENT_SHARE * parts[0].area:
+        return 0
+    offset = parts[0].centre - parts[1].centre
+    return parts[1].area if 2 * abs(offset.real) > abs(offset.imag) else 0

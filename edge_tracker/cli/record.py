@@ -1,0 +1,60 @@
+"""`edge-tracker record`: a clip from the camera, as the tracker sees it."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import threading
+from contextlib import closing
+from pathlib import Path
+
+from edge_tracker.errors import InputError
+
+LONGEST_SECONDS = 86_400
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, required=True, metavar="FILE", help="the config that names the camera")
+    parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="a new file, such as hall.mp4")
+    parser.add_argument(
+        "--seconds", type=float, default=300, metavar="N", help="how long to record (default: 300); Ctrl-C ends early"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from edge_tracker.service.config import load_config
+    from edge_tracker.sources.camera import connect
+    from edge_tracker.sources.writer import write_video
+
+    if not 0 < args.seconds <= LONGEST_SECONDS:
+        raise InputError(f"--seconds must be above 0 and at most {LONGEST_SECONDS}, not {args.seconds:g}")
+    if args.output.exists():
+        raise InputError(f"--output {args.output} exists, and a recording cannot be made again: choose another name")
+    source, stop = load_config(args.config).source, threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
+    start, length, failure = None, 0.0, None
+    with (
+        write_video(args.output, source.fps) as video,
+        closing(connect(source)) as frames,
+        tqdm(total=round(args.seconds), unit="s", leave=False, disable=None) as progress,
+    ):
+        try:
+            for frame in frames:
+                start = frame.seconds if start is None else start
+                if frame.seconds - start >= args.seconds:
+                    break
+                video.write(frame)
+                length = frame.seconds - start
+                progress.update(int(length) - progress.n)
+                if stop.is_set():
+                    break
+        except InputError as error:
+            if start is None:
+                raise
+            failure = error
+    if failure:
+        raise InputError(f"{failure}; the first {length:.0f} seconds are saved in {args.output}")
+    print(f"Saved {length:.0f} seconds in {args.output}")
