@@ -3,7 +3,7 @@ BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard cython_src/*)
 NEED := tools/need-packages
 
-.PHONY: demo test lint test-long test-rigs clean
+.PHONY: demo test lint test-long test-rigs test-arm test-installs evaluate clean
 
 demo: .venv/product  ## track a drawn scene, print its events and leave a video to watch
 	$(BIN)/edge-tracker demo
@@ -23,6 +23,15 @@ test-long: .venv/dev  ## scenes and soaks at full length
 	@$(NEED) mosquitto=mosquitto
 	$(BIN)/pytest -q -m long
 
+test-arm: .venv/dev  ## cross-compile, check vectorisation, and run the AArch64 build under qemu
+	$(BIN)/python -m tools.arm
+
+test-installs: .venv/dev  ## install from a wheel, an sdist and git, and test with the oldest dependencies
+	$(BIN)/python -m tools.installs
+
+evaluate: .venv/dev  ## score MOTChallenge sequences: make evaluate FOLDER=... [OPTIONS='--shape ...']
+	$(BIN)/python -m tools.evaluate "$(FOLDER)" $(OPTIONS)
+
 clean:
 	rm -rf .venv build out edge_tracker/kernels/*.so
 
@@ -38,4 +47,6 @@ $(BIN)/pip:
 
 .venv/dev: $(SOURCES) | $(BIN)/pip
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]'
+	@# Without its dependencies, since its opencv-python would overwrite the headless one.
+	$(BIN)/pip install -q --disable-pip-version-check --no-deps trackeval==1.3.0
 	@touch $@ .venv/product
