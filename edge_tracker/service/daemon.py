@@ -53,6 +53,7 @@ class Daemon:
         self._outlet = MqttOutlet(config, config.mqtt, self._keeper.record, outbox) if config.mqtt else Outlet()
         self._encoder = EventEncoder()
         self._status: Status = "starting"
+        self._available = False
         self._reported_counts = self._counter.head_counts
         self._seeing_since = math.inf
         self._stream_start = time.time()
@@ -95,9 +96,10 @@ class Daemon:
         """Totals are on the disk before anyone hears of them."""
         self._keeper.save_totals()
         self._status, self._reported_counts = status, self._counter.head_counts
+        self._available |= status not in ("starting", "stopped")
         messages = [self._encoder.encode(event, self._stream_start) for event in events]
         self._outlet.report(
-            state_message(self._counter, status), messages, available=status not in ("starting", "stopped")
+            state_message(self._counter, status), messages, available=self._available
         )
 
     def _do_chores(self, now: float) -> None:

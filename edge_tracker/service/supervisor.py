@@ -37,7 +37,7 @@ class Supervisor:
         outbox = Outbox()
         while (config := self._next) and not self._stopping:
             self._next = None
-            folder, camera = state or _usual_state(config), Camera(config.source)
+            folder, camera = state or _usual_state(config), Camera(config.source, drawable=False)
             with Store(folder) if folder else nullcontext() as store:
                 daemon = Daemon(config, camera, store, outbox)
                 log.info("tracking %s; state is %s", config.source, f"kept in {folder}" if folder else "not kept")

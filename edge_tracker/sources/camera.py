@@ -53,8 +53,9 @@ class Camera:
     An outage shows as a gap of at least `RETRY_SECONDS` in the frames' times.
     """
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, *, drawable: bool = True) -> None:
+        """A frame that is `drawable` holds on to its full-size picture, which costs megabytes while it waits."""
+        self.source, self._drawable = source, drawable
         self.finished = False
         """The file has been read to its end."""
         self._waiting: SimpleQueue[tuple[float, Frame] | Exception | None] = SimpleQueue()
@@ -134,4 +135,5 @@ class Camera:
                     with suppress(Empty):
                         self._waiting.get_nowait()
                         self._overflowed += 1
-                self._waiting.put((self._heard_at, frame))
+                kept = frame if self._drawable else Frame(frame.y, frame.u, frame.v, frame.seconds, frame.size)
+                self._waiting.put((self._heard_at, kept))
