@@ -23,7 +23,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    draft = target.with_name(f".draft-{os.urandom(4).hex()}-{target.name}")
+    draft = target.with_name(f".draft-{os.urandom(8).hex()}{target.suffix}")
     try:
         try:
             _create(draft, target, private)

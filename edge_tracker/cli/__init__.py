@@ -29,7 +29,8 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_
 def main(argv: Sequence[str] | None = None) -> int:
     for variable in THREAD_LIMITS:
         os.environ.setdefault(variable, "1")
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("edge_tracker").setLevel(logging.INFO)
     args = _parse(sys.argv[1:] if argv is None else argv)
     try:
         return int(args.run(args) or 0)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 
 from edge_tracker.counting.events import Event, LineCrossed, TrackEnded, TrackStarted
-from edge_tracker.counting.layout import Anchor, Layout
+from edge_tracker.counting.layout import Anchor, Layout, Point
 from edge_tracker.counting.lines import Gate
 from edge_tracker.counting.occupancy import Occupancy
 from edge_tracker.counting.places import Place, Size
@@ -25,6 +26,7 @@ class Counter:
         self.anchor = anchor
         self._size: Size = (1, 1)
         self._seconds = 0.0
+        self._unbroken_since = math.inf  # nothing seen before this counts, since a gap or a change lies between
         self._visitors: dict[int, Visitor] = {}
         self._ended: list[Visitor] = []  # for a moment, in case a new track continues one
         self._events: list[Event] = []
@@ -72,6 +74,7 @@ class Counter:
         if size != self._size:
             self._forget_ways()
             self._fit(size)
+        self._unbroken_since = min(self._unbroken_since, seconds)
         listed = {track.id for track in tracks}
         for track_id in [known for known in self._visitors if known not in listed and known not in hidden]:
             self._end(self._visitors.pop(track_id))
@@ -104,25 +107,33 @@ class Counter:
     def _follow(self, track: Track, listed: Collection[int]) -> Visitor:
         place = Place.of(track.box, self._seconds, self._size)
         velocity = track.velocity[0] / self._size[1], track.velocity[1] / self._size[1]
-        if visitor := self._visitors.get(track.id):
-            self._move(visitor, place)
-        else:
-            path = [*(Place.of(box, seconds, self._size) for seconds, box in track.earlier), place]
-            visitor = Visitor(track.id, path[0].seconds, path[0])
-            self._events.append(TrackStarted(visitor.since, track.id, track.returning_of))
-            lost = [*self._ended, *(other for other in self._visitors.values() if other.id not in listed)]
-            if old := predecessor(lost, path, velocity):
-                visitor.place, visitor.passages, old.passages = old.place, old.passages, []
-            self._visitors[track.id] = visitor
-            for step in path:
-                if step.seconds >= visitor.place.seconds:
-                    self._move(visitor, step)
-        visitor.velocity = velocity
+        visitor = self._visitors.get(track.id) or self._start(track, place, velocity, listed)
+        self._move(visitor, place)
+        visitor.box, visitor.velocity = track.box, velocity
+        return visitor
+
+    def _start(self, track: Track, place: Place, velocity: Point, listed: Collection[int]) -> Visitor:
+        """Take up a new track from where it came, and follow it up to the frame before this one."""
+        path = [*(Place.of(box, seconds, self._size) for seconds, box in track.earlier), place]
+        visitor = Visitor(track.id, path[0].seconds, path[0], track.earlier[0].box if track.earlier else track.box)
+        self._events.append(TrackStarted(visitor.since, track.id, track.returning_of))
+        lost = [*self._ended, *(other for other in self._visitors.values() if other.id not in listed)]
+        if old := predecessor(lost, path, velocity):
+            visitor.place, visitor.passages, old.passages = old.place, old.passages, []
+        elif visitor.since > self._unbroken_since:
+            self._cross(visitor, path[0].at_edge(visitor.box, (-velocity[0], -velocity[1]), self._size))
+        self._visitors[track.id] = visitor
+        for step in path[:-1]:
+            if step.seconds >= max(visitor.place.seconds, self._unbroken_since):
+                self._move(visitor, step)
         return visitor
 
     def _move(self, visitor: Visitor, place: Place) -> None:
         if self.layout.zones:
             self._events += self._zones.follow(visitor.stays, place, visitor.id)
+        self._cross(visitor, place)
+
+    def _cross(self, visitor: Visitor, place: Place) -> None:
         if not visitor.passages:
             visitor.passages = [gate.approach(place) for gate in self._gates]
         for gate, passage in zip(self._gates, visitor.passages, strict=True):
@@ -137,7 +148,9 @@ class Counter:
         self._ended.append(visitor)
 
     def _settle(self, visitor: Visitor) -> None:
-        """Someone who was last seen just past a line has crossed it."""
+        """Someone who was last seen just past a line, or leaving the picture just short of one, has crossed it."""
+        if visitor.passages:
+            self._cross(visitor, visitor.place.at_edge(visitor.box, visitor.velocity, self._size))
         for gate, passage in zip(self._gates, visitor.passages, strict=False):
             if crossing := gate.settle(passage, visitor.id):
                 self._count(crossing)
@@ -147,6 +160,7 @@ class Counter:
             self._settle(self._ended.pop(0))
         for visitor in self._visitors.values():
             visitor.passages = []
+        self._unbroken_since = math.inf
 
     def _count(self, crossing: LineCrossed) -> None:
         room_lines = self.layout.room_lines

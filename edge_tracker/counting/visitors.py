@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 from edge_tracker.counting.layout import Point
 from edge_tracker.counting.lines import Passage
-from edge_tracker.counting.places import Place
+from edge_tracker.counting.places import WALKING_BODIES_PER_SECOND, Place
+from edge_tracker.tracking.track import Box
 
 HANDOVER_SECONDS = 1.5
 HANDOVER_BODIES = 0.4
-WALKING_BODIES_PER_SECOND = 0.2
 
 
 @dataclass(slots=True)
@@ -20,6 +20,7 @@ class Visitor:
     id: int
     since: float
     place: Place
+    box: Box
     velocity: Point = (0.0, 0.0)
     """In the units of `Place`, per second."""
     passages: list[Passage] = field(default_factory=list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import difflib
+import itertools
 import math
 import os
 import re
@@ -206,6 +207,16 @@ class Config(Section):
     def _locate(cls, shape: str, info: ValidationInfo) -> str:
         return shape if shape in BUILT_IN else _beside_config(shape, info)
 
+    @field_validator("zones", "lines", "ignore", mode="before")
+    @classmethod
+    def _names_differ(cls, named: Any) -> Any:
+        """An accent can be typed in two ways that look the same."""
+        names = sorted(unicodedata.normalize("NFC", name) for name in named) if isinstance(named, dict) else []
+        for name, following in itertools.pairwise(names):
+            if name == following:
+                raise ValueError(f"two have the name {name!r}")
+        return named
+
     @model_validator(mode="after")
     def _room_lines_exist(self) -> Self:
         for name in self.room.lines or ():
@@ -240,7 +251,8 @@ def load_config(path: Path) -> Config:
     try:
         return validate_config(tomllib.loads(text), path.parent)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"config {path}: {error}") from None
+        hint = '; put a name with accents or spaces in quotes: [zones."my sofa"]' if "table decl" in str(error) else ""
+        raise InputError(f"config {path}: {error}{hint}") from None
 
 
 def read_config_text(path: Path) -> str:

@@ -98,9 +98,7 @@ class Daemon:
         self._status, self._reported_counts = status, self._counter.head_counts
         self._available |= status not in ("starting", "stopped")
         messages = [self._encoder.encode(event, self._stream_start) for event in events]
-        self._outlet.report(
-            state_message(self._counter, status), messages, available=self._available
-        )
+        self._outlet.report(state_message(self._counter, status), messages, available=self._available)
 
     def _do_chores(self, now: float) -> None:
         self._chores_due = now + CHORE_SECONDS

@@ -43,7 +43,8 @@ def picamera_frames(source: Source, timeline: Timeline) -> Generator[Frame, None
 
 def _configure(camera: Any, fps: float, colour_space: object) -> tuple[int, int]:
     """Choose the smallest mode that has the full view, since the default one crops, and return its size."""
-    modes = camera.sensor_modes
+    if not (modes := [mode for mode in camera.sensor_modes if "crop_limits" in mode]):
+        raise InputError('the only camera is a USB one; set source = "/dev/video0"')
     views = [mode["crop_limits"][2] * mode["crop_limits"][3] for mode in modes]
     full = [mode for mode, view in zip(modes, views, strict=True) if view >= FULL_VIEW * max(views)]
     mode = min(full, key=lambda mode: (mode["size"][0] * mode["size"][1], mode["bit_depth"]))

@@ -64,11 +64,11 @@ class VideoFile:
             for picture in pictures or ():
                 decoded += 1
                 yield picture
-        if decoded < 2:
-            raise InputError("it is a still picture" if decoded else "none of its frames can be decoded")
         reached, promised = float(end * (self._stream.time_base or 0)), self._promised_seconds()
         if reached < promised - SLACK_SECONDS - 1 / self.fps:
             raise InputError(f"the file is truncated: it ends after {reached:.1f} of {promised:.1f} seconds")
+        if decoded < 2:
+            raise InputError("it is a still picture" if decoded else "none of its frames can be decoded")
         if damaged:
             log.warning("video %s: %d damaged frames were skipped", self._path, damaged)
 

@@ -27,7 +27,7 @@ class VideoWriter:
         rate = Fraction(fps).limit_denominator(1001)
         self._stream = container.add_stream("h264", rate, options={"preset": "veryfast", "crf": "20"})
         self._stream.codec_context.time_base = Fraction(1, TICKS)
-        self._written, self._start, self._tick = 0, 0.0, -1
+        self._written, self._start, self._tick = 0, 0.0, -TICKS
 
     def write(self, image: Plane | Frame, seconds: float | None = None) -> None:
         """Add a BGR image or a frame. An image without a time follows the one before at the frame rate."""

@@ -1,0 +1,63 @@
+import tomllib
+
+import pytest
+
+from edge_tracker.errors import InputError
+from edge_tracker.service.broker import Connection
+from edge_tracker.service.config import validate_config
+from tests.rigs.mosquitto import Mosquitto
+from tests.rigs.processes import eventually, free_port
+
+PASSWORD = "s3cret@ :/#%?$!é"
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    with Mosquitto(tmp_path_factory.mktemp("tls") / "broker", login=("ann", PASSWORD), tls=True) as broker:
+        yield broker
+
+
+def dial(broker, **changes):
+    settings = {"host": "127.0.0.1", "port": broker.guarded_port, "username": "ann", "password": PASSWORD}
+    settings = {
+        key: value for key, value in (settings | {"ca_file": str(broker.certificate)} | changes).items() if value
+    }
+    return Connection(validate_config({"mqtt": settings}).mqtt, "test", ("edge-tracker/hall/availability", "offline"))
+
+
+def test_a_login_over_tls_publishes_and_leaves_a_will(guarded):
+    heard, connection = guarded.listen(), dial(guarded)
+    connection.send("edge-tracker/hall/availability", "online", retain=True)
+    eventually(lambda: connection.exchange() or connection.idle)
+    connection.close(cleanly=False)
+    eventually(lambda: heard.all("availability") == ["online", "offline"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"password": "s3cret but wrong"}, "refused the login"),
+        ({"ca_file": None, "tls": True}, "certificate is not trusted"),
+        ({"host": "localhost"}, "certificate is not trusted .*Hostname mismatch"),
+        ({"ca_file": "missing.pem"}, r"mqtt.ca_file .*missing.pem: No such file"),
+        ({"ca_file": None}, "are mqtt.port and mqtt.tls right"),
+    ],
+)
+def test_each_failure_is_named_without_the_password(guarded, changes, cause):
+    with pytest.raises(InputError, match=f"^broker .*{cause}") as caught:
+        dial(guarded, **changes)
+    assert "s3cret" not in str(caught.value)
+
+
+def test_a_closed_port_is_named(guarded):
+    with pytest.raises(InputError, match="Connection refused"):
+        dial(guarded, port=free_port())
+
+
+@pytest.mark.parametrize(
+    ("keys", "port", "encrypted"),
+    [("", 1883, False), ("tls = true", 8883, True), ("port = 8883", 8883, True), ('ca_file = "a"', 8883, True)],
+)
+def test_a_certificate_or_its_port_means_tls(keys, port, encrypted):
+    settings = validate_config(tomllib.loads(f"[mqtt]\n{keys}")).mqtt
+    assert (settings.address[1], settings.encrypted) == (port, encrypted)
