@@ -12,7 +12,7 @@ cdef enum:
     RUN = 16
 
 cdef struct Tuning:
-    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1, gate
+    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1, gate, grow, back
 
 cdef Tuning T
 
@@ -128,12 +128,15 @@ cdef wide learn_luma_row(
     floats held, floats still, floats step, Rates rates, Py_ssize_t count,
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef float seen, error, drift, waited, calm, steady, settled, rate
+    cdef float seen, error, drift, waited, calm, steady, settled, rate, strayed, returned
+    cdef Tuning t = T
     for x in range(count):  # vectorised
         seen = luma[x]
         error, drift = seen - mean[x], seen - held[x]
         steady = ramp(8 * lesser(variance[x], 30) + 40 - drift * drift, 0, 0.01)
         waited = steady * (still[x] + rates.seconds)
+        strayed = held[x] - mean[x]
+        returned = (1 - steady) * ramp(strayed * strayed - 4 * greater(error * error, variance[x]), 0, 0.01)
         held[x] = seen - steady * drift
         still[x] = waited
         calm = ramp(foreground[x], 100, 0)
@@ -141,7 +144,7 @@ cdef wide learn_luma_row(
         rate = open_[x] * greater(rates.mean * calm, settled)
         step[x] = rate
         mean[x] += rate * error
-        variance[x] = spread(variance[x], error * error, open_[x] * rates.variance, greater(ramp(waited, 0.3, 0.2), calm))
+        variance[x] = spread(variance[x], error * error + returned * strayed * strayed, open_[x] * rates.variance, greater(t.grow * ramp(waited, 0.3, 0.2), calm) + t.back * returned)
 
 
 cdef wide learn_chroma_row(
@@ -154,7 +157,7 @@ cdef wide learn_chroma_row(
         error_u, error_v = u[x] - f32(128) - mean_u[x], v[x] - f32(128) - mean_v[x]
         mean_u[x] += step[2 * x] * error_u
         mean_v[x] += step[2 * x] * error_v
-        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, 0.7)
+        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, greater(T.grow, ramp(step[2 * x], 0, 0.01)))
 
 
 cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept nogil:

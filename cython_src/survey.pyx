@@ -91,7 +91,8 @@ def survey_box(
     """The fields of `tracking.background.Outline`, in order, for the part of a box that is in the picture."""
     cdef int x, y, step = 1 + <int>(sqrtf((right - left) * (bottom - top)) / 22)
     cdef float present = 1, absent = 1, upright = 1, level = 1, mass = 1, restless = 0, clutter = 0
-    cdef float across, down, rim_across, rim_down, share
+    cdef float across, down, rim_across, rim_down, share, known_across, known_down, edge, known_edge
+    cdef float shared = 0, textured = 2
     with nogil:
         y = max(<int>top - 1, 1)
         while y < min(<int>bottom + 2, luma.shape[0] - 1):
@@ -102,11 +103,14 @@ def survey_box(
                     across, down = luma[y, x + 1] - luma[y, x - 1], luma[y + 1, x] - luma[y - 1, x]
                     rim_across = foreground[y, x + 1] - foreground[y, x - 1]
                     rim_down = foreground[y + 1, x] - foreground[y - 1, x]
+                    known_across = luma_model[0, y, x + 1] - luma_model[0, y, x - 1]
+                    known_down = luma_model[0, y + 1, x] - luma_model[0, y - 1, x]
                     present += fabsf(across * rim_across + down * rim_down)
-                    absent += fabsf(
-                        (luma_model[0, y, x + 1] - luma_model[0, y, x - 1]) * rim_across
-                        + (luma_model[0, y + 1, x] - luma_model[0, y - 1, x]) * rim_down
-                    )
+                    absent += fabsf(known_across * rim_across + known_down * rim_down)
+                    # Each pixel's edges are scaled to about unit length, so that the rim does not outvote the inside.
+                    edge, known_edge = across * across + down * down, known_across * known_across + known_down * known_down
+                    shared += share * (across * known_across + down * known_down) / sqrtf((edge + 25) * (known_edge + 25))
+                    textured += share * known_edge / (known_edge + 25)
                     upright += share * fabsf(across)
                     level += share * fabsf(down)
                     mass += share
@@ -114,4 +118,4 @@ def survey_box(
                     clutter += share * sqrtf(luma_model[1, y, x])
                 x += step
             y += step
-    return present / (present + absent), upright / (upright + level), (upright + level) / mass, restless / mass, clutter / mass
+    return present / (present + absent), upright / (upright + level), shared / textured, restless / mass, clutter / mass

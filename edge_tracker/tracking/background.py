@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
-from edge_tracker.kernels import background, survey
+from edge_tracker.kernels import background, ghosts, survey
 from edge_tracker.tracking.boxes import Bounds, grown
 
 MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
+GA=1.2
+GB=20
+GC=0.85
+PROVEN_S=3.0
+TYPICAL=6
 
-TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.25, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10)
+TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.2, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.3, back=1.0)
 
 
 class Survey(NamedTuple):
@@ -46,7 +53,8 @@ class Outline(NamedTuple):
     """Near 1 if the edges along its rim are in the frame, near 0 if they are in the background, as a ghost's are."""
     upright: float
     """The share of its edges that run up and down."""
-    texture: float
+    see_through: float
+    """How well the background's edges show through it, as they do through light and shade."""
     restless: float
     """The share of it that has changed lately."""
     clutter: float
@@ -75,12 +83,18 @@ class Background:
         self.luma[MEAN] = self.luma[HELD] = frame.y
         self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
         self.recolour(frame)
+        small = cv2.resize(frame.y, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
+        self.typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1]).astype(np.float32)
 
     def probability(self, frame: Frame, out: Plane) -> None:
         background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
+        if self.typical is not None:
+            ghosts.fade(frame.y, self.luma[MEAN], self.typical, out, GA, GB, GC)
 
     def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
         background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
+        if self.typical is not None:
+            np.copyto(self.typical, self.luma[MEAN], where=(self.luma[STILL] > PROVEN_S) & (self.luma[STILL] < 50) & (foreground < 20))
 
     def survey(self, frame: Frame, cover: Plane) -> Survey:
         return Survey._make(survey.survey_view(frame.y, frame.u, frame.v, cover, self.luma, self.chroma))
@@ -90,9 +104,17 @@ class Background:
 
     def hasten(self, box: Bounds) -> None:
         """Let whatever is keeping still in a box become background without the usual wait."""
-        left, top, right, bottom = (max(0, int(side)) for side in grown(box, 2))
-        still = self.luma[STILL, top:bottom, left:right]
+        still = self._still(box)
         still[still > 0.15] += 100
+
+    def hold(self, box: Bounds) -> None:
+        """Keep a box out of the background for now: the plain parts of a slow mover seem to keep still."""
+        still = self._still(box)
+        np.minimum(still, 0.55, out=still)
+
+    def _still(self, box: Bounds) -> NDArray[np.float32]:
+        left, top, right, bottom = (max(0, int(side)) for side in grown(box, 2))
+        return self.luma[STILL, top:bottom, left:right]
 
     def expose(self, gain: float) -> None:
         self.luma[MEAN] *= gain

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from edge_tracker.kernels import search
 from edge_tracker.kernels.patch import Body
 from edge_tracker.tracking.blobs import Blob, axes, heads
-from edge_tracker.tracking.boxes import nesting
+from edge_tracker.tracking.boxes import nesting, overlap
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
@@ -21,6 +21,7 @@ BIRTH_SCORE = -2.5
 JUMP_MARGIN = 1.5
 JUMP_SCORE = 0.0
 BIRTH_TIE = 300
+TALL = 0
 SURE = 2.0
 
 
@@ -52,7 +53,7 @@ class Births:
             return
         for x, top, bottom in heads(blob):
             height, cut_top, cut_bottom = bottom - top, top <= 2, bottom >= self._rows - 2
-            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height]
+            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height] + [2 * height] * TALL
             usual, spread = perspective.at(x, bottom)
             if spread < 0.3:
                 for _ in range(0 if cut_top else 2):
@@ -104,6 +105,7 @@ class Births:
         heir = max(misfits, key=lambda layer: (layer.body.rank, layer.merit))
         layers[:] = [layer for layer in layers if layer is heir or layer.id or layer not in misfits]
         body.rank = heir.body.rank
+        heir.belief = min(heir.belief, heir.belief * overlap(box, heir.box))
         heir.origin = heir.origin[0] + body.x - heir.body.x, heir.origin[1] + body.y - heir.body.y
         heir.body, heir.box, heir.pose, heir.look, heir.looks = body, box, found.pose, found.look, {}
         heir.score, heir.stature = score, 1.0

@@ -10,8 +10,8 @@ import numpy as np
 
 from edge_tracker.frame import Plane
 
-SOLID = 130
-_JOIN = np.ones((3, 3), np.uint8)
+BLOB_LEVEL = 130
+JOIN = 5
 
 
 class Blob(NamedTuple):
@@ -25,11 +25,11 @@ class Blob(NamedTuple):
 def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: float) -> list[Blob]:
     """Largest first."""
     small = cv2.resize(foreground, cover.shape[::-1], interpolation=cv2.INTER_AREA)
-    solid = (small > SOLID) & (cover < 128)
+    solid = (small > BLOB_LEVEL) & (cover < 128)
     mask = (solid if seen is None else solid & (seen > 128)).view(np.uint8)
     if cv2.countNonZero(mask) < shortest / 2:
         return []
-    contours, _ = cv2.findContours(cv2.dilate(mask, _JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    contours, _ = cv2.findContours(cv2.dilate(mask, np.ones((JOIN, 3), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     blobs = []
     for contour in contours:
         left, top, width, height = cv2.boundingRect(contour)

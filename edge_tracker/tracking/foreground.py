@@ -16,8 +16,9 @@ FIRST_MEMORY_S = 0.4
 MEAN_MEMORY_S = 3.0
 VARIANCE_MEMORY_S = 3.0
 PATIENCE_S = 3.0
-YOUNG_PATIENCE_S = 0.6
+YOUNG_PATIENCE_S = 0.9
 YOUTH_S = 20.0
+DOUBT_S = 12.0
 DARKEST = 16
 UNLIKE_FOR_S = 1.5
 MOVED_FOR_S = 3.0
@@ -75,6 +76,8 @@ class Foreground:
         step = min(frame.seconds - self._learned_at, ROUND_S)
         self._learned_at = frame.seconds
         self.age += step
+        if self.age > DOUBT_S:
+            self.background.typical = None
         unexplained = (self.map[::8, ::8] > 128) & (self.cover[::4, ::4] == 0)
         self.upset = max(np.count_nonzero(unexplained) / unexplained.size, self.upset * math.exp(-step / 2))
         turns = min(round(ROUND_S / max(step, 1e-3)), 16) or 1

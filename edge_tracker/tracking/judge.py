@@ -10,7 +10,7 @@ from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier
 
 SIZE_WEIGHT = 1.5
-SIZE_BONUS = 0.5
+SIZE_BONUS = 1.0
 FILL = 0.4
 
 

@@ -5,16 +5,22 @@ from __future__ import annotations
 import math
 
 from edge_tracker.tracking.background import Outline
-from edge_tracker.tracking.boxes import grown, shared_area
+from edge_tracker.tracking.boxes import grown, nesting, shared_area
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.traits import Traits
 
 CONFIRM = 0.5
 TRAVEL = 0.15
+JITTER = 2.0
+SHEER = 0.35
+LIVELY = 0.5
+PART_RATE = 1.0
+NESTED = 0.65
+HASTE = 1.0
 LOST_S = 0.4
 MIN_SUPPORT = 0.22
-BIAS = 0.0
-SIZE_BIAS = 1.6
+BIAS = -0.7
+SIZE_BIAS = 2.4
 CAP = 3.0
 TRUST = 0.0
 LEVEL_EDGES = 15
@@ -49,14 +55,14 @@ def audition(
     """Gather evidence for an unconfirmed layer; return whether it lives on."""
     layer.doubt = layer.doubt + dt if layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3 else 0
     evidence = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - 0.1)
-    evidence -= CLUTTER * max(0, outline.clutter - 6)
+    evidence -= CLUTTER * max(0, outline.clutter - 6) + 12 * max(0, outline.see_through - SHEER)
     if traits.standing:
         # A few pixels look like a person by chance, and a car's edges lie level.
         evidence += SIZE_BIAS * min(math.log(layer.body.height / 32), 1) - LEVEL_EDGES * max(0, 0.48 - outline.upright)
     if _is_limb(layer, layers):
         evidence = min(evidence, 0)
     layer.debug["q"] = evidence
-    layer.belief = max(-0.3, layer.belief + dt * min(max(evidence, -CAP), CAP * layer.own))
+    layer.belief = max(-0.3, layer.belief + dt * max(1, HASTE * min(layer.pace, 3)) * min(max(evidence, -CAP), CAP * layer.own * min(1, outline.restless / LIVELY)))
     now = layer.weighed_at
     return layer.doubt < 0.15 and now - layer.stirred_at < 0.7 and (layer.belief > -0.3 or now - layer.born < 1)
 
@@ -66,19 +72,29 @@ def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
     return any(other.body.height > tall and other.score > -2 and shared_area(near, other.box) for other in layers)
 
 
+def _is_part(layer: Layer, layers: list[Layer]) -> bool:
+    """Whether it lies within a layer whose foreground looks like one whole object."""
+    return any(other.score > max(layer.score + 2, 0) and nesting(layer.box, other.box) > NESTED for other in layers)
+
+
 def earned(layer: Layer) -> bool:
-    return layer.belief > CONFIRM * (1 if layer.distance_from(layer.origin) > TRAVEL else STILL_CONFIRM)
+    height = layer.body.height
+    travel = layer.distance_from(layer.origin) / (TRAVEL + JITTER / height)
+    return layer.belief > CONFIRM * (1 if travel > 1 else STILL_CONFIRM) and (travel > 1 or height > 30)
 
 
-def endure(layer: Layer, score: float, outline: Outline, traits: Traits, dt: float) -> bool:
+def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], traits: Traits, dt: float) -> bool:
     """Keep the accounts of a confirmed layer; return whether it lives on."""
-    if layer.own > 0.7 * layer.in_view:
+    part = score < -1 and layer.own < 0.9 * layer.in_view and _is_part(layer, layers)
+    if layer.own > 0.7 * layer.in_view and not (score > 0 and layer.merit < 1 and _is_limb(layer, layers)):
         layer.merit += dt * min(5 * layer.pace, 1) * (min(score, 2) / 2 if score > 0 else -0.5 * (score < -2))
         layer.merit = min(layer.merit, 4)
-    if layer.own < (traits.hidden_below + HIDE_BELOW) * layer.in_view:
+    if part:
+        layer.hidden_for += PART_RATE * dt
+    elif layer.own < (traits.hidden_below + HIDE_BELOW) * layer.in_view:
         # Of two layers on one spot, the one that looks like what is there outlasts the other.
         layer.hidden_for += dt * max(0.2, 1 - LIKE_SLOW * max(layer.likeness, 0))
-    elif layer.support < MIN_SUPPORT or (outline.present < 0.35 and outline.restless < 0.3):
+    elif layer.support < MIN_SUPPORT or ((outline.present < 0.4 or outline.see_through > SHEER + 0.3) and outline.restless < 0.3):
         layer.doubt += dt
     else:
         layer.doubt, layer.hidden_for = max(0, layer.doubt - 2 * dt), max(0, layer.hidden_for - 2 * dt)

@@ -12,7 +12,7 @@ from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 SILHOUETTE, SOLID, HALO, RING = range(4)
 """The planes of a pose: its mean, what it hides, what it keeps out of the background, and the ground round it."""
 HARD = 0.6
-SHARP = 1.0
+SHARP = 1.4
 BOX_W = 0.87
 BOX_H = 0.95
 

@@ -24,6 +24,7 @@ RELAXED_S = 0.25
 MOST_TRIES = 24
 GHOST = 0.4
 MEASURE_SCORE = 0.5
+HOLD = 0.2
 RETURN = 0.1
 
 
@@ -80,7 +81,7 @@ class Stage:
         if layer.id:
             if layer.own > 0.9 and layer.score > MEASURE_SCORE and layer.distance_from(layer.measured_at) > 0.15:
                 self._measure(layer)
-            return life.endure(layer, score, outline, traits, dt)
+            return life.endure(layer, score, outline, self.layers, traits, dt)
         alive = life.audition(layer, score, outline, self.foreground.upset, self.layers, traits, dt)
         if alive and layer.belief > RETURN:
             old = self._register.continued_by(layer)
@@ -112,9 +113,11 @@ class Stage:
         tries = 0
         for blob in blobs[:MOST_TRIES]:
             outline = foreground.background.outline(frame, foreground.map, blob.box)
-            if outline.present < GHOST and outline.restless < 0.5:
+            if (outline.present < GHOST or outline.see_through > life.SHEER + 0.15) and outline.restless < 0.5:
                 foreground.background.hasten(blob.box)
             elif outline.restless > 0.1 and tries < MOST_TRIES and outline.clutter < 25 and foreground.upset < 0.5:
+                if outline.present > 0.55 and outline.restless > HOLD:
+                    foreground.background.hold(blob.box)
                 tries += self._births.find(blob, self.layers, frame.seconds)
         for layer in self.layers:
             if not life.trusted(layer) and (layer.id or layer.belief > 0):
