@@ -22,13 +22,14 @@ from edge_tracker.scenes import Scene, crowd, doorway, traffic
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
-from edge_tracker.tracking import tracker
+from edge_tracker.tracking import stage, tracker
 
 Item = TypeVar("Item")
 
 SIZE, RATE = working_size(640, 480), 15
 SETTLING_SECONDS = 6
 """Not timed: the tracker learns the empty scene, and people walk in."""
+FRAME_STEP = Path(tracker.__file__), Path(stage.__file__)
 LAYOUT = Layout({"zone": Zone([(0.1, 0.5), (0.4, 0.5), (0.4, 0.9), (0.1, 0.9)])}, {"line": Line([(0, 0.6), (1, 0.6)])})
 
 
@@ -80,7 +81,7 @@ def measure(case: Case, frames: list[Frame]) -> Result:
     mean = float(np.mean(times))
     subtractor = cv2.createBackgroundSubtractorMOG2()
     mog2 = _cpu_times(subtractor.apply, (frame.to_bgr() for frame in frames))[len(settling) :]
-    stages = {stage: share * mean for stage, share in _stage_shares(settled(), timed).items()}
+    stages = {name: share * mean for name, share in _stage_shares(settled(), timed).items()}
     return Result(float(np.mean(tracks)), mean, float(np.percentile(times, 99)), float(np.mean(mog2)), stages)
 
 
@@ -112,19 +113,19 @@ def _cpu_times(work: Callable[[Item], object], items: Iterable[Item]) -> list[fl
 
 
 def _stage_shares(pipeline: Pipeline, frames: list[Frame]) -> dict[str, float]:
-    """A stage is a module that tracker.py calls. A profiler finds them, so the tracker needs no clock of its own."""
+    """By each module that the frame step calls. A profiler finds them, so the tracker needs no clock of its own."""
     with cProfile.Profile(builtins=False) as profile:
         for frame in frames:
             pipeline.step(frame)
-    package, spent, total = Path(tracker.__file__).parent, defaultdict[str, float](float), 0.0
+    spent, total = defaultdict[str, float](float), 0.0
     for entry in profile.getstats():
         if entry.code is Pipeline.step.__code__:
             total = entry.totaltime
-        elif _file(entry.code) == Path(tracker.__file__):
+        elif _file(entry.code) in FRAME_STEP:
             for call in entry.calls or ():
-                if _file(call.code).parent == package and _file(call.code) != _file(entry.code):
-                    spent[_file(call.code).stem] += call.totaltime
-    shares = {stage: seconds / total for stage, seconds in spent.items()}
+                if (called := _file(call.code)).parent == FRAME_STEP[0].parent and called not in FRAME_STEP:
+                    spent[called.stem] += call.totaltime
+    shares = {name: seconds / total for name, seconds in spent.items()}
     return shares | {"other": 1 - sum(shares.values())}
 
 

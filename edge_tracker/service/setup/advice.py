@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 import cv2
+import numpy as np
 
 from edge_tracker.counting import Line
 from edge_tracker.frame import Frame, Plane
@@ -16,12 +17,13 @@ from edge_tracker.tracking.tracker import Tracker
 
 SAMPLE_SECONDS = 0.25
 FEWEST_SAMPLES, MOST_SAMPLES = 8, 120
-DIM_GREY = 45
+DIM_GREY = 60
+"""For the brightest parts of the picture, since a dark floor is no sign of a dark room."""
 SMALLEST_BLOB = 0.0005
 """Of the picture's area."""
 SMALL_PIXELS = 22
 """A person's height at the working size."""
-LYING, SQUAT, SLIM = 0.6, 1.25, 1.9
+LYING, SQUAT, SLIM = 0.6, 1.4, 1.9
 """Height over width."""
 ROOM_IN_BODIES, LEAST_ROOM = 0.3, 0.06
 
@@ -50,7 +52,7 @@ class Adviser:
         if frame.seconds < self._due:
             return
         self._due, self._aspect = frame.seconds + SAMPLE_SECONDS, frame.size[0] / frame.size[1]
-        self._grey = cv2.mean(frame.y)[0]
+        self._grey = float(np.percentile(frame.y[::4, ::4], 98))
         if self._tracker.view == "ok":
             foreground = self._tracker.inspect().foreground
             self._rows = len(foreground)

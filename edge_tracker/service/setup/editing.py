@@ -25,7 +25,7 @@ def edited(text: str, edit: Edit) -> str:
     if edit.after.rotate != edit.before.rotate:
         document.setdefault("camera", {})["rotate"] = edit.after.rotate
     _follow_renamed_lines(document.get("room", {}), edit)
-    additions = [(kind, *addition) for kind in KINDS for addition in _change(document.get(kind, {}), kind, edit)]
+    additions = [(kind, *addition) for kind in KINDS for addition in _change(document, kind, edit)]
     text = HEADER_OF_DOOMED.sub("", document.as_string())
     for kind, name, values in additions:
         text = _with_added(text, kind, name, values)
@@ -50,9 +50,9 @@ def _follow_renamed_lines(room: Any, edit: Edit) -> None:
         room["lines"] = renamed
 
 
-def _change(section: Any, kind: Kind, edit: Edit) -> list[tuple[str, dict[str, Any]]]:
+def _change(document: Any, kind: Kind, edit: Edit) -> list[tuple[str, dict[str, Any]]]:
     """Move, rename and delete in place. Return what has yet to be added."""
-    keys = {_normal(key): key for key in section}
+    keys = {_normal(key): key for key in document.get(kind, ())}
     before = {old.name: old for old in edit.before.markings if old.kind == kind and old.name in keys}
     after = [new for new in edit.after.markings if new.kind == kind]
     additions: list[tuple[str, dict[str, Any]]] = []
@@ -60,22 +60,22 @@ def _change(section: Any, kind: Kind, edit: Edit) -> list[tuple[str, dict[str, A
         if not (old := before.pop(new.saved_as or "", None)):
             additions.append((new.name, {"points": [list(point) for point in new.points]}))
             continue
-        table = section[keys[old.name]]
+        table = document[kind][keys[old.name]]
         if new.points != old.points:
             _move(table, new.points)
         if new.name != old.name and _has_header(table):
             table.display_name = f"{kind}.{tomlkit.key(new.name).as_string()}"
         elif new.name != old.name:
             additions.append((new.name, table.unwrap()))
-            del section[keys[old.name]]
+            del document[kind][keys[old.name]]
     for name in before:
         # To tomlkit, the comments above the next header belong to this table, so it is emptied and not removed.
-        if _has_header(table := section[keys[name]]):
+        if _has_header(table := document[kind][keys[name]]):
             for key in list(table):
                 del table[key]
             table.display_name = DOOMED
         else:
-            del section[keys[name]]
+            del document[kind][keys[name]]
     return additions
 
 

@@ -1,0 +1,66 @@
+"""With a stand-in for systemctl that notes what it is asked."""
+
+import pytest
+
+from edge_tracker.errors import InputError
+from edge_tracker.service.config import validate_config
+from edge_tracker.service.setup import handover, session
+from edge_tracker.service.setup.config_file import ConfigFile
+from edge_tracker.service.setup.handover import Handover
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    script = tmp_path / "systemctl"
+    script.write_text(f'#!/bin/sh\necho "$2" >> {tmp_path}/asked\ntest "$2" != "$REFUSED"\n')
+    script.chmod(0o755)
+    (tmp_path / "asked").touch()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(handover, "INSTALLED_CONFIG", tmp_path / "config.toml")
+    return tmp_path / "config.toml"
+
+
+def asked(path):
+    return path.with_name("asked").read_text().split()
+
+
+def with_camera(source):
+    return validate_config({"camera": {"source": source}})
+
+
+def test_the_service_pauses_for_a_pi_camera_and_starts_again_even_after_an_error(installed):
+    with pytest.raises(KeyboardInterrupt), Handover(installed, with_camera("picamera")) as service:
+        assert "starts again" in service.announce_save()
+        assert asked(installed) == ["is-active", "stop"]
+        raise KeyboardInterrupt
+    assert asked(installed)[2:] == ["start"]
+
+
+def test_it_keeps_counting_a_network_camera_and_reloads_on_save(installed):
+    with Handover(installed, with_camera("rtsp://cam.invalid/")) as service:
+        assert "has reloaded" in service.announce_save()
+    assert asked(installed) == ["is-active", "reload"]
+
+
+def test_a_stopped_service_stays_stopped_and_another_config_leaves_it_alone(installed, monkeypatch):
+    with Handover(installed.with_name("other.toml"), with_camera("picamera")) as service:
+        service.announce_save()
+    monkeypatch.setenv("REFUSED", "is-active")
+    with Handover(installed, with_camera("picamera")) as service:
+        service.announce_save()
+    assert asked(installed) == ["is-active"]
+
+
+def test_a_refusal_is_reported(installed, monkeypatch):
+    monkeypatch.setenv("REFUSED", "stop")
+    with pytest.raises(InputError, match="could not be paused"), Handover(installed, with_camera("picamera")):
+        pass
+
+
+def test_a_forgotten_page_gives_the_camera_back(installed):
+    config = with_camera("picamera")
+    with Handover(installed, config) as service:
+        forgotten = session.Session(ConfigFile(installed), config, service)
+        forgotten.visited_at -= session.FORGOTTEN_SECONDS
+        forgotten.wait()
+    assert asked(installed)[-1] == "start"

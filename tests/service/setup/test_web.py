@@ -1,0 +1,113 @@
+import json
+import signal
+import socket
+import subprocess
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+import pytest
+
+from edge_tracker.scenes import lobby
+from tests.rigs.processes import COMMAND, eventually
+from tests.rigs.webcam import Webcam
+
+
+def ask(address, method="GET", body=None):
+    parts = urlsplit(address)
+    link = HTTPConnection(parts.netloc, timeout=30)
+    link.request(method, parts.path, body if body is None or isinstance(body, bytes) else json.dumps(body))
+    with link.getresponse() as answer:
+        answer.body = answer.read()
+    return answer
+
+
+def read(address):
+    return json.loads(ask(address).body)
+
+
+def edit_of(setup, **changes):
+    settings = read(setup.address + "saved")["settings"]
+    return {"before": settings, "after": settings | changes}
+
+
+def test_it_listens_on_loopback_and_answers_nothing_without_the_token(start_setup):
+    setup = start_setup()
+    root, token, _ = setup.address.rsplit("/", 2)
+    assert root.startswith("http://127.0.0.1:")
+    routes = [("GET", path) for path in ("", "main.js", "status", "saved", "picture/camera")]
+    for prefix in ("", f"{token[:-1]}/", f"{token}0/", "%C3%A9/"):
+        for method, path in [*routes, ("PUT", "saved"), ("PUT", "draft"), ("POST", "finish")]:
+            answer = ask(f"{root}/{prefix}{path}", method, edit_of(setup))
+            assert (answer.status, token.encode() in answer.body) == (403, False)
+    assert not setup.config.exists()
+    assert token not in setup.log.read_text()
+    page = ask(setup.address)
+    assert "default-src 'self'" in page.getheader("Content-Security-Policy")
+    assert (page.getheader("Referrer-Policy"), page.getheader("Cache-Control")) == ("no-referrer", "no-store")
+    assert ask(f"{root}/{token}").getheader("Location") == f"{token}/"
+
+
+def test_no_password_comes_back_and_a_new_login_works(start_setup):
+    with Webcam([lobby().shot(0).image], login=("viewer", "right-s3cret")) as webcam:
+        source = f"http://viewer:wrong-s3cret@{webcam.address}/video?key=s3cret"
+        setup = start_setup(f'[camera]\nsource = "{source}"\n[mqtt]\nusername = "a"\npassword = "s3cret"\n')
+        eventually(lambda: "refused" in read(setup.address + "status")["problem"])
+        answers = [ask(setup.address + path) for path in ("", "status", "saved")]
+        login = {"source": f"http://{webcam.address}/", "username": "viewer", "password": "right-s3cret"}
+        for camera in ({"source": "rtsp:/viewer:s3cret@cam"}, {"password": "s3cret"}, login):
+            answers.append(ask(setup.address + "saved", "PUT", edit_of(setup) | {"camera": camera}))
+        eventually(lambda: not read(setup.address + "status")["problem"])
+    assert [answer.status for answer in answers] == [200, 200, 200, 400, 400, 200]
+    assert not any(b"s3cret" in text for text in [setup.log.read_bytes(), *(answer.body for answer in answers)])
+
+
+def test_bad_settings_are_named_and_leave_the_file_alone(start_setup):
+    setup = start_setup("# mine\n")
+    line = {"kind": "lines", "name": "door", "points": [[0, 0.5], [1, 0.5]]}
+    for body, cause in [
+        (
+            edit_of(setup, markings=[line | {"points": [[0, 0.5], [2, 0.5]]}]),
+            "lines.door.points: [2.0, 0.5] is outside",
+        ),
+        (edit_of(setup, markings=[line, line]), "door is used twice"),
+        (edit_of(setup, markings=[line | {"name": ""}]), "a name must have"),
+        (edit_of(setup, markings=[line | {"name": str(number)} for number in range(17)]), "at most 16"),
+        (edit_of(setup, shape="missing.npz"), "no such file"),
+        (edit_of(setup, rotate=45), "camera.rotate"),
+        (b"{", "Invalid JSON"),
+        (b"", "missing"),
+    ]:
+        answer = ask(setup.address + "saved", "PUT", body)
+        assert answer.status == 400
+        assert cause in json.loads(answer.body)["error"]
+    assert setup.config.read_text() == "# mine\n"
+
+
+def test_the_privacy_view_holds_nothing_of_the_room(start_setup):
+    with Webcam([lobby().shot(0).image]) as webcam:
+        setup = start_setup(f'[camera]\nsource = "http://{webcam.address}/"\n')
+        detail = {}
+        for view in ("camera", "privacy", "foreground", "heights"):
+            jpeg = eventually(lambda view=view: ask(f"{setup.address}picture/{view}").body)
+            detail[view] = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE).std()
+    assert detail["privacy"] == 0
+    assert min(detail["camera"], detail["heights"]) > 5
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_ctrl_c_and_a_closed_terminal_end_it_cleanly(start_setup, number):
+    setup = start_setup()
+    setup.process.send_signal(number)
+    assert setup.process.wait(30) == 0
+
+
+def test_a_busy_port_a_missing_folder_and_a_bad_config_each_give_one_line(tmp_path):
+    (tmp_path / "bad.toml").write_text("shap = 1")
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        for config, cause in [("new.toml", "cannot listen"), ("no/new.toml", "no such folder"), ("bad.toml", "shap")]:
+            arguments = "setup", "--config", config, "--port", str(busy.getsockname()[1])
+            result = subprocess.run([*COMMAND, *arguments], cwd=tmp_path, capture_output=True, text=True, timeout=60)
+            [line] = result.stderr.splitlines()
+            assert (result.returncode, cause in line) == (1, True), line
