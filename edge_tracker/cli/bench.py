@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from edge_tracker.errors import InputError
 
 LONGEST_SECONDS = 60
-LEAST_STAGE_SHARE = 0.03
+LEAST_STAGE_SHARE = 0.08
 """Stages that never take this much of a frame are counted as "other"."""
 
 
