@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
 from importlib.metadata import version
@@ -75,7 +76,7 @@ def build(arch: str, folder: Path) -> str:
         headers = system_root(arch).relative_to(CHECKOUT) / "usr" / "include"
         settings["CFLAGS"] += f" -I{headers}/python{PYTHON} -idirafter {headers}"
         settings["SETUPTOOLS_EXT_SUFFIX"] = f".cpython-{PYTHON.replace('.', '')}-{compiler}.so"
-    command = [sys.executable, "setup.py", "-q", "build", "-j2", f"--build-base={folder}.temp", f"--build-lib={folder}"]
+    command = [sys.executable, "setup.py", "-q", "build", f"--build-base={folder}.temp", f"--build-lib={folder}"]
     done = subprocess.run(command, cwd=CHECKOUT, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{done.stderr}\n{arch}: the kernels do not compile")
@@ -100,8 +101,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         build("armhf", scratch / "armhf")
-        for arch in ("amd64", "arm64"):
-            require_vectorised(arch, build(arch, scratch / arch))
+        with ThreadPoolExecutor() as pool:  # only now, when the C that they share has been generated
+            reports = {arch: pool.submit(build, arch, scratch / arch) for arch in ("amd64", "arm64")}
+        for arch, report in reports.items():
+            require_vectorised(arch, report.result())
         python = emulated_python(scratch / "arm64")
         pytest = ["-m", "pytest", "-q", "-o", f"pythonpath={scratch / 'arm64'} .", "tests/kernels"]
         subprocess.run([*python, *pytest], cwd=CHECKOUT, check=True)

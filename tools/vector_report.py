@@ -18,7 +18,7 @@ Place = tuple[str, int]
 def marked_loops(sources: Path) -> set[Place]:
     return {
         (source.name, number)
-        for source in sources.iterdir()
+        for source in sources.rglob("*.p[xy][dxi]")
         for number, line in enumerate(source.read_text().splitlines(), 1)
         if MARK in line
     }

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
 
     page = args.output.with_suffix(".report.html")
     with replacing(args.output) as model_draft, replacing(page) as page_draft:
-        found = Harvest.joined([_read(path, args.seed) for path in args.inputs])
+        found = Harvest.joined([_read(path, args.seed, pictures=bool(args.review)) for path in args.inputs])
         found.require_enough(args.poses)
         if args.review:
             found = _review(found, args.review)
@@ -71,7 +71,7 @@ def _check(args: argparse.Namespace) -> None:
     args.inputs = list({path.resolve(): path for path in args.inputs}.values())
 
 
-def _read(path: Path, seed: int) -> Harvest:
+def _read(path: Path, seed: int, *, pictures: bool) -> Harvest:
     from tqdm import tqdm
 
     from edge_tracker.sources.video import VideoFile
@@ -81,7 +81,7 @@ def _read(path: Path, seed: int) -> Harvest:
     if path.is_dir():
         return Harvest(read_folder(path))
     with VideoFile(path) as video, tqdm(video, path.name, video.length, unit=" frames", disable=None) as frames:
-        return harvest(frames, f"video {path}", seed)
+        return harvest(frames, f"video {path}", seed, pictures=pictures)
 
 
 def _review(found: Harvest, folder: Path) -> Harvest:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +32,7 @@ class Blob:
     top: int
     mask: Plane
     """The foreground map inside the blob's box, with other blobs erased."""
-    picture: Plane
+    picture: Plane | None
     area: int
     cut_at_side: bool
     cut_at_end: bool
@@ -55,12 +54,12 @@ class Blob:
         return shared / (self.mask.size + other.mask.size - shared)
 
 
-def find_blobs(foreground: Plane, frame: Frame) -> list[Blob]:
+def find_blobs(foreground: Plane, frame: Frame, pictures: bool) -> list[Blob]:
     """Largest first."""
     sure = (foreground >= SURE).astype(np.uint8)
     if cv2.countNonZero(sure) < SMALLEST_AREA:
         return []
-    picture = functools.cache(frame.to_bgr)
+    whole = frame.to_bgr() if pictures else None
     # Black bars round a video cut people off just as its edge does.
     x, y, columns, rows = cv2.boundingRect((frame.y > BLACK).astype(np.uint8))
     blobs = []
@@ -74,7 +73,8 @@ def find_blobs(foreground: Plane, frame: Frame) -> list[Blob]:
                 mask = np.asarray(cv2.add(mask, mask), np.uint8)
                 side = min(column - x, x + columns - column - width) < EDGE
                 end = min(row - y, y + rows - row - height) < EDGE
-                blobs.append(Blob(frame.seconds, column, row, mask, picture()[box].copy(), area, side, end))
+                picture = None if whole is None else whole[box].copy()
+                blobs.append(Blob(frame.seconds, column, row, mask, picture, area, side, end))
     return sorted(blobs, key=lambda blob: -blob.area)[:MOST_BLOBS]
 
 

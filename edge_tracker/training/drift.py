@@ -25,7 +25,9 @@ class Drift:
             self._last = frame
         elif frame.seconds - last.seconds >= EVERY_SECONDS:
             points = (GRID * frame.y.shape[::-1]).astype(np.float32)
-            moved, found, _ = cv2.calcOpticalFlowPyrLK(last.y, frame.y, points, points.copy(), winSize=(31, 31))
+            moved, found, _ = cv2.calcOpticalFlowPyrLK(
+                last.y, frame.y, points, points.copy(), winSize=(21, 21), maxLevel=2
+            )
             shifted = (np.linalg.norm(moved - points, axis=1) > STILL_PIXELS) & (found.ravel() == 1)
             self._last, self._moving = frame, bool(shifted.mean() > MOVING_SHARE)
         return self._moving

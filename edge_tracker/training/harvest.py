@@ -70,8 +70,8 @@ class Harvest:
             )
 
 
-def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
-    """A video that is unusable for most of its length is refused, under `name`."""
+def harvest(frames: Iterable[Frame], name: str, seed: int = 0, *, pictures: bool = False) -> Harvest:
+    """A video that is unusable for most of its length is refused, under `name`. Only a review needs `pictures`."""
     foreground, drift, walks, pool = Foreground(), Drift(), Walks(), _Pool(seed)
     views: Counter[str] = Counter()
     due = -math.inf
@@ -79,11 +79,12 @@ def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
         if frame.seconds < due:
             continue
         due = max(due + STEP_SECONDS, frame.seconds + 0.6 * STEP_SECONDS)
+        frame = frame.at_working_size()
         chances = foreground.update(frame)
         moved = drift.moving(frame) or cv2.mean(chances)[0] > 255 * MOST_FOREGROUND
         view = "moved" if moved and foreground.view == "ok" else foreground.view
         views[view] += 1
-        pool.add(walks.update(find_blobs(chances, frame) if view == "ok" else []))
+        pool.add(walks.update(find_blobs(chances, frame, pictures) if view == "ok" else []))
     pool.add(walks.update([]))
     usable = views.pop("ok", 0)
     hindrance = f"{name}: {ADVICE.get(views.most_common()[0][0], ADVICE['moved'])}" if views else ""

@@ -32,7 +32,7 @@ Labels = NDArray[np.intp]
 
 
 def learn_model(
-    silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, seed: int = 0, restarts: int = 8
+    silhouettes: Sequence[Silhouette], *, kind: Kind, poses: int, seed: int = 0, restarts: int = 4
 ) -> ShapeModel:
     """K-means over the silhouettes and their mirror images. Poses come narrowest first."""
     silhouettes = _filled_out(silhouettes)
