@@ -5,10 +5,9 @@ size, mean U, mean V (both about zero) and their variance. All sizes are even, a
 """
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
-from simd cimport clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
+from simd cimport WIDEST, clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
 
 cdef enum:
-    WIDEST = 1024
     RUN = 16
 
 cdef struct Tuning:

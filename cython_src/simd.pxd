@@ -23,6 +23,9 @@ cdef extern from *:
     ctypedef uint32_t* words "words_t"
     ctypedef const uint32_t* const_words "const_words_t"
 
+cdef enum:
+    WIDEST = 1024  # no working size has more columns
+
 
 cdef inline float f32(float value) noexcept nogil:
     """A bare literal is a double, and would halve the lanes of its whole expression."""

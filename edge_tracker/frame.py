@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
+from edge_tracker.kernels import scaling
 
 WORKING_PIXELS = 288 * 216
 SMALLEST_SIDE = 32
@@ -19,6 +21,7 @@ LONGEST_ASPECT = 8
 Plane = NDArray[np.uint8]
 
 
+@lru_cache
 def working_size(width: int, height: int) -> tuple[int, int]:
     """The even width and height at which a picture of this size is tracked."""
     short, long = sorted((width, height))
@@ -48,10 +51,17 @@ class Frame:
     @classmethod
     def from_bgr(cls, image: Plane, seconds: float) -> Frame:
         """Scale and convert an image as OpenCV gives it."""
+        if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.shape[2:] not in ((), (3,)) or image.ndim < 2:
+            found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
+            raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
         size = image.shape[1], image.shape[0]
-        small = cv2.resize(image, working_size(*size), interpolation=cv2.INTER_AREA)
-        y, v, u = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb))
-        return cls(np.asarray(y), np.ascontiguousarray(u[::2, ::2]), np.ascontiguousarray(v[::2, ::2]), seconds, size)
+        width, height = working_size(*size)
+        u, v = np.full((2, height // 2, width // 2), 128, np.uint8)
+        if image.ndim == 2:
+            return cls(_fitted(image, (width, height)), u, v, seconds, size)
+        y = np.empty((height, width), np.uint8)
+        scaling.to_yuv(np.ascontiguousarray(image), y, u, v)
+        return cls(y, u, v, seconds, size)
 
     def at_working_size(self) -> Frame:
         """This frame with contiguous planes of the size that the tracker needs."""

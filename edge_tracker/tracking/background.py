@@ -83,8 +83,8 @@ class Background:
         self.luma[MEAN] = self.luma[HELD] = frame.y
         self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
         self.recolour(frame)
-        small = cv2.resize(frame.y, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
-        self.typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1]).astype(np.float32)
+        self.typical: NDArray[np.float32] | None = _typical(frame.y)
+        """The usual grey of each neighbourhood, kept while the background may hold ghosts."""
 
     def probability(self, frame: Frame, out: Plane) -> None:
         background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
@@ -134,3 +134,29 @@ class Background:
     def recolour(self, frame: Frame) -> None:
         self.chroma[0], self.chroma[1] = frame.u, frame.v
         self.chroma[:2] -= 128
+
+    def carry(self, warp: NDArray[np.float64], frame: Frame) -> None:
+        """Move the model with the camera, and fill what comes into view from the frame."""
+        fresh = frame.y.astype(np.float32), FIRST_VARIANCE, frame.y, 0
+        for plane, (values, filler) in enumerate(zip(self.luma, fresh, strict=True)):
+            _warp(values, warp, filler, cv2.INTER_CUBIC if plane == MEAN else cv2.INTER_LINEAR)
+        halved = _HALVE @ warp @ np.linalg.inv(_HALVE)
+        for values, filler in zip(self.chroma, (frame.u - 128.0, frame.v - 128.0, FIRST_VARIANCE), strict=True):
+            _warp(values, halved, filler, cv2.INTER_LINEAR)
+        self.typical = _typical(frame.y)
+
+
+_HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
+
+
+def _warp(values, warp, filler, interpolation: int) -> None:
+    size = values.shape[::-1]
+    values[:] = cv2.warpPerspective(values, warp, size, flags=interpolation, borderMode=cv2.BORDER_REPLICATE)
+    known = cv2.warpPerspective(np.ones(values.shape, np.uint8), warp, size, flags=cv2.INTER_NEAREST)
+    known[[0, -1]] = known[:, [0, -1]] = 0
+    np.copyto(values, filler, where=known == 0)
+
+
+def _typical(luma: Plane) -> NDArray[np.float32]:
+    small = cv2.resize(luma, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.medianBlur(small, 21), luma.shape[::-1]).astype(np.float32)

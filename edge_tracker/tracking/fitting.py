@@ -26,6 +26,7 @@ SHIFT_TIE = 2500.0
 HEIGHT_TIE = 180.0
 STRETCH_TIE = 100.0
 LEAN_TIE = 150.0
+SOFT = 0.4
 YOUNG = 0.2
 PULL = 0.02
 STRETCH_PULL = 3.0
@@ -115,7 +116,7 @@ class Fitter:
         if pose != layer.pose:
             self._change_pose(layer, pose, seconds)
         # A tie per second makes shape change as fast at any frame rate.
-        firm = (1 if layer.id else YOUNG) / dt
+        firm = (1 if layer.id else YOUNG) * (1 if self.traits.standing else SOFT) / dt
         ties = SHIFT_TIE, SHIFT_TIE, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, 1500 / dt
         affine.fit(patch, self.picture, body, prior, ties, layer.look, ALPHA, 3)
         self._limit(body)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import smoothing
-from edge_tracker.tracking.background import Background, Lesson, Survey
+from edge_tracker.tracking.background import MEAN, STILL, Background, Lesson, Survey
+from edge_tracker.tracking.registration import Homography, Registration
 from edge_tracker.tracking.track import View
 
 ROUND_S = 0.25
@@ -19,6 +22,8 @@ PATIENCE_S = 3.0
 YOUNG_PATIENCE_S = 0.9
 YOUTH_S = 20.0
 DOUBT_S = 12.0
+RESUMED_AGE_S = 5.0
+MOVING_AGE_S = 0.5
 DARKEST = 16
 UNLIKE_FOR_S = 1.5
 MOVED_FOR_S = 3.0
@@ -27,9 +32,13 @@ MOVED_FOR_S = 3.0
 class Foreground:
     """Keeps the background up to date, and says when the camera cannot be believed."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, moving_camera: bool = False) -> None:
+        self._registration = Registration() if moving_camera else None
+        self.warp: Homography | None = None
+        """How a moving camera has shifted the picture since the last frame."""
         self.background: Background | None = None
         self.view: View = "ok"
+        self._unsettled: View = "unregistered" if moving_camera else "moved"
         self.age = 0.0
         """Seconds for which the background has been learned."""
         self.upset = 0.0
@@ -54,6 +63,7 @@ class Foreground:
             if self.background and self.background.luma.shape[1:] != frame.y.shape:
                 self.background = None
         background = self.background or self._start(frame)
+        registered = self._register(background, frame)
         survey = background.survey(frame, self.cover)
         self.view = self._judge(survey, frame.seconds)
         if self.view in ("dark", "covered"):
@@ -61,9 +71,9 @@ class Foreground:
             if not self.age:
                 self.background = None
             return
-        if frame.seconds - self._alike_at > UNLIKE_FOR_S:
+        if not registered or frame.seconds - self._alike_at > UNLIKE_FOR_S:
             background = self._start(frame)
-            self.view, self._moved_at = "moved", frame.seconds
+            self.view, self._moved_at = self._unsettled, frame.seconds
         else:
             _follow_light(background, survey, frame)
         background.probability(frame, self._raw)
@@ -75,7 +85,8 @@ class Foreground:
             return
         step = min(frame.seconds - self._learned_at, ROUND_S)
         self._learned_at = frame.seconds
-        self.age += step
+        # What a moving camera sees is always new, and blurs as it is carried along.
+        self.age = min(self.age + step, MOVING_AGE_S if self._registration else math.inf)
         if self.age > DOUBT_S:
             self.background.typical = None
         unexplained = (self.map[::8, ::8] > 128) & (self.cover[::4, ::4] == 0)
@@ -88,6 +99,29 @@ class Foreground:
         variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, FIRST_MEMORY_S + self.age / 3))
         lesson = Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns)
         self.background.learn(frame, self.map, self.cover, lesson)
+
+    def resume(self, luma: NDArray[np.float32], chroma: NDArray[np.float32], frame: Frame) -> bool | None:
+        """Take up a saved background. Return whether the frame bears it out, or None if it is too dark to tell."""
+        background, self.cover = Background(frame), np.zeros_like(frame.u)
+        background.luma, background.chroma, background.typical = luma, chroma, None
+        survey = background.survey(frame, self.cover)
+        if survey.brightest < DARKEST:
+            return None
+        if survey.likeness < 0.6:
+            return False
+        luma[STILL] = 0
+        self.background, self.age = background, RESUMED_AGE_S
+        self._learned_at = self._alike_at = frame.seconds
+        return True
+
+    def _register(self, background: Background, frame: Frame) -> bool:
+        if not self._registration:
+            return True
+        known = cv2.convertScaleAbs(background.luma[MEAN])
+        self.warp = self._registration.find(known, frame.y, self.cover, frame.seconds)
+        if self.warp is not None:
+            background.carry(self.warp, frame)
+        return self.warp is not None
 
     def _start(self, frame: Frame) -> Background:
         self.background, self.age = Background(frame), 0.0
@@ -104,7 +138,7 @@ class Foreground:
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds
             return "covered"
-        return "moved" if seconds - self._moved_at < MOVED_FOR_S else "ok"
+        return self._unsettled if seconds - self._moved_at < MOVED_FOR_S else "ok"
 
 
 def _follow_light(background: Background, survey: Survey, frame: Frame) -> None:

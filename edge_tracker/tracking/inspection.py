@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.tracking.layer import Layer
-from edge_tracker.tracking.perspective import Perspective
+from edge_tracker.kernels.patch import Body
+from edge_tracker.tracking.poses import SILHOUETTE
+from edge_tracker.tracking.stage import Stage
 
 
 class LayerPicture(NamedTuple):
@@ -33,12 +34,23 @@ class Inspection(NamedTuple):
     layers: dict[int, LayerPicture]
 
 
-def inspect(foreground: Plane, layers: list[Layer], perspective: Perspective) -> Inspection:
-    owners = np.zeros(foreground.shape, np.int32)
-    pictures = {}
-    for layer in sorted(layers, key=lambda layer: layer.box[3]):
-        shape = np.asarray(layer.body.pose.planes[0])
-        owners[cv2.warpAffine(shape, layer.body.matrix(), owners.shape[::-1]) > 0.45] = layer.id
+def inspect(stage: Stage | None, source: tuple[int, int]) -> Inspection:
+    if stage is None:
+        return Inspection(np.zeros((2, 2), np.uint8), np.zeros((2, 2), np.int32), None, {})
+    rows, columns = stage.size
+    owners, pictures = np.zeros(stage.size, np.int32), {}
+    shown = [layer for layer in stage.layers if layer.id and stage.foreground.view == "ok"]
+    for layer in sorted(shown, key=lambda layer: layer.box[3]):
+        body = layer.body
+        shape = np.asarray(body.pose.planes)[SILHOUETTE]
+        owners[cv2.warpAffine(shape, body.matrix(), (columns, rows)) > 0.45] = layer.id
         _, stable, mean, *_ = layer.look.planes()
-        pictures[layer.id] = LayerPicture(*(x.astype(np.uint8) for x in (255 * shape, mean, 255 * stable)), None)
-    return Inspection(foreground.copy(), owners, None, pictures)
+        ellipse = _ellipse(body, source[0] / columns) if stage.fitter.traits.rigid else None
+        pose, grey, weight = (image.astype(np.uint8) for image in (255 * shape, mean, 255 * stable))
+        pictures[layer.id] = LayerPicture(pose, grey, weight, ellipse)
+    return Inspection(stage.foreground.map.copy(), owners, stage.perspective.heights(rows, columns), pictures)
+
+
+def _ellipse(body: Body, scale: float) -> tuple[float, float, float, float, float]:
+    half = scale * body.height / 2
+    return scale * body.x, scale * body.y, half * body.stretch * body.pose.width, half, math.degrees(body.angle)

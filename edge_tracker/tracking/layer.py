@@ -11,6 +11,7 @@ from edge_tracker.kernels.wsl import Wsl
 from edge_tracker.tracking.boxes import Bounds
 
 CONFIRMED_RANK = 1e18
+MOVING_PACE = 0.12
 LONGEST_PATH = 256
 
 

@@ -17,6 +17,8 @@ LIVELY = 0.5
 PART_RATE = 1.0
 NESTED = 0.65
 HASTE = 1.0
+UPSET = 0.2
+OVER = 2.5
 LOST_S = 0.4
 MIN_SUPPORT = 0.22
 BIAS = -0.7
@@ -43,7 +45,7 @@ def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float
     """Take in a fresh look at the layer; return the seconds since the last."""
     dt, layer.weighed_at = min(seconds - layer.weighed_at, 0.5), seconds
     layer.score += (max(score, -5) - layer.score) * (1 - math.exp(-dt / 0.2))
-    if outline.restless > 0.15:
+    if outline.restless > 0.15 or layer.stirred_at > seconds:
         layer.stirred_at = seconds
     layer.debug.update(outline._asdict(), score=score, merit=layer.merit, stretch=layer.body.stretch, support=layer.support, own=layer.own, view=layer.in_view, like=layer.likeness, h=layer.body.height, upset=0)
     return dt
@@ -54,11 +56,12 @@ def audition(
 ) -> bool:
     """Gather evidence for an unconfirmed layer; return whether it lives on."""
     layer.doubt = layer.doubt + dt if layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3 else 0
-    evidence = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - 0.1)
+    evidence = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - UPSET)
     evidence -= CLUTTER * max(0, outline.clutter - 6) + 12 * max(0, outline.see_through - SHEER)
+    # A few pixels look like anything by chance, and a car's edges lie level.
+    evidence += SIZE_BIAS * min(math.log(layer.body.height / (2 * traits.shortest)) - 0.3, 1) + (0 if traits.standing else OVER)
     if traits.standing:
-        # A few pixels look like a person by chance, and a car's edges lie level.
-        evidence += SIZE_BIAS * min(math.log(layer.body.height / 32), 1) - LEVEL_EDGES * max(0, 0.48 - outline.upright)
+        evidence -= LEVEL_EDGES * max(0, 0.48 - outline.upright)
     if _is_limb(layer, layers):
         evidence = min(evidence, 0)
     layer.debug["q"] = evidence

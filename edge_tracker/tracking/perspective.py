@@ -6,6 +6,7 @@ import math
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_tracker.kernels.patch import Body
 
@@ -61,6 +62,25 @@ class Perspective:
         self.growth = slope / (1 - slope / 2)
         self._spread = max(spread, SPREAD)
         self.stretch = math.exp(weight @ np.log(stretch) / (weight.sum() + 2))
+
+    def restore(self, samples: NDArray[np.float32]) -> None:
+        # Ids start again from 1 in every run, so earlier owners get negative ones.
+        owners = -1 - np.unique(samples[:, 4], return_inverse=True)[1]
+        self.samples.extend(map(tuple, np.column_stack([samples[:, :4], owners]).tolist()))
+        if self.samples:
+            self.refit()
+
+    def forget(self) -> None:
+        self.samples.clear()
+        self.stretch, self.growth, self._plane = 1.0, 0.0, (0.0, 0.0, 0.0)
+
+    def heights(self, rows: int, columns: int) -> NDArray[np.float32] | None:
+        """For each foot position, once there is anything to go by."""
+        if self._spread > 0.2 or not self.samples:
+            return None
+        foot, x = np.indices((rows, columns), np.float32) / self._unit
+        a, b, c = self._plane
+        return np.asarray(np.maximum(a + b * (x - 0.7) + c * (foot - 0.6), 0), np.float32)
 
     def expect(self, body: Body) -> tuple[float, float]:
         return self.at(body.x, body.y + body.height / 2)

@@ -6,10 +6,9 @@ import math
 
 from edge_tracker.frame import Frame
 from edge_tracker.tracking.boxes import Bounds
-from edge_tracker.tracking.layer import Layer
+from edge_tracker.tracking.layer import MOVING_PACE, Layer
 from edge_tracker.tracking.track import Box, Sighting, State, Track
 
-MOVING_PACE = 0.12
 NEW_FOR_S = 1.0
 
 

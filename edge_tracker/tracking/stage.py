@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import math
 
-from edge_tracker.frame import Frame
-from edge_tracker.kernels.patch import Picture
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_tracker.frame import Frame, Plane
+from edge_tracker.kernels.patch import Body, Picture
 from edge_tracker.tracking import life
 from edge_tracker.tracking.births import Births
 from edge_tracker.tracking.blobs import find_blobs
@@ -14,9 +18,11 @@ from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.tracking.identity import Register
 from edge_tracker.tracking.judge import Judge
-from edge_tracker.tracking.layer import Layer
+from edge_tracker.tracking.layer import MOVING_PACE, Layer
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.poses import RING
+from edge_tracker.tracking.registration import carry
+from edge_tracker.tracking.scene import SavedScene
 from edge_tracker.tracking.shapes import ShapeModel
 
 REVIEW_EVERY_S = 0.09
@@ -31,24 +37,26 @@ RETURN = 0.1
 class Stage:
     """For frames of one working size."""
 
-    def __init__(self, model: ShapeModel, rows: int, columns: int, register: Register) -> None:
+    def __init__(self, model: ShapeModel, size: tuple[int, ...], register: Register, *, moving_camera: bool) -> None:
+        self.size = rows, columns = size
         self.layers: list[Layer] = []
-        self.foreground, self.picture, self.perspective = Foreground(), Picture(rows, columns), Perspective(rows)
+        self.foreground = Foreground(moving_camera=moving_camera)
+        self.picture, self.perspective = Picture(rows, columns), Perspective(rows)
         self.fitter = Fitter(model, self.picture, self.perspective)
-        self.seen = None
+        self._seen: Plane | None = None
         self._judge = Judge(self.fitter)
         self._births = Births(self.fitter, self._judge, rows)
-        self._register, self._whole = register, (0, 0, columns, rows)
+        self._kind, self._register, self._whole = model.kind, register, (0, 0, columns, rows)
         self._reviewed_at = -math.inf
 
     def step(self, frame: Frame, dt: float) -> None:
         foreground = self.foreground
         foreground.compare(frame)
         if foreground.view != "ok":
-            if foreground.view == "moved":
-                self.layers.clear()
-            foreground.learn(frame)
+            self._wait(frame)
             return
+        if foreground.warp is not None:
+            carry(self.layers + self._register.hidden, foreground.warp)
         if self.layers:
             self.picture.load(foreground.map, frame.y, frame.u, frame.v)
             self.fitter.follow(self.layers, frame.seconds, dt)
@@ -62,6 +70,51 @@ class Stage:
         for layer in self.layers:
             if not layer.id:
                 layer.path.append((frame.seconds, layer.box))
+
+    def mask(self, polygons: list[NDArray[np.float64]]) -> None:
+        seen = np.full([side // 2 for side in self.size], 255, np.uint8)
+        for polygon in polygons:
+            cv2.fillPoly(seen, [np.rint(polygon * seen.shape[::-1] - 0.5).astype(np.int32)], (0,))
+        self.picture.seen = self._seen = seen if polygons else None
+
+    def interrupt(self) -> None:
+        self.layers[:] = [layer for layer in self.layers if layer.id and layer.pace < MOVING_PACE]
+        for layer in self.layers:
+            layer.vx = layer.vy = 0.0
+            layer.stirred_at = math.inf  # time spent blind is not time spent still
+
+    def save(self) -> SavedScene | None:
+        if not (background := self.foreground.background):
+            return None
+        still = [(layer.body, layer.merit) for layer in self.layers if layer.id and layer.pace < MOVING_PACE]
+        occupants = [(body.x, body.y, body.height, body.stretch, body.angle, merit) for body, merit in still]
+        heights = np.array(self.perspective.samples, np.float32).reshape(-1, 5)
+        return SavedScene(self._kind, background.luma, background.chroma, heights, np.array(occupants, np.float32).reshape(-1, 6))
+
+    def restore(self, scene: SavedScene, frame: Frame) -> bool:
+        """Take up a saved scene if the frame bears it out. Return False while it is too dark to tell."""
+        fits = scene.luma.shape[1:] == self.size and scene.kind == self._kind
+        fits = fits and self.foreground.resume(scene.luma, scene.chroma, frame)
+        if fits:
+            self.perspective.restore(scene.heights)
+            self.foreground.compare(frame)
+            self.picture.load(self.foreground.map, frame.y, frame.u, frame.v)
+            for *place, merit in scene.occupants.tolist():
+                layer = self.fitter.start(Body(self.fitter.poses[0], *place), [], frame.seconds)
+                if layer.support > 0.4:
+                    layer.merit = merit
+                    self._register.confirm(layer, None)
+                    self.layers.append(layer)
+        return fits is not None
+
+    def _wait(self, frame: Frame) -> None:
+        """The camera cannot be believed. If it is only blind, those who sit may still be there afterwards."""
+        self.interrupt()
+        self._register.hidden.clear()
+        if self.foreground.view in ("moved", "unregistered"):
+            self.layers.clear()
+            self.perspective.forget()
+        self.foreground.learn(frame)
 
     def _review(self, frame: Frame) -> None:
         for layer in list(self.layers):
@@ -107,7 +160,7 @@ class Stage:
         for layer in self.layers:
             if life.trusted(layer):
                 layer.body.paint(cover)
-        blobs = find_blobs(foreground.map, cover, self.seen, self.fitter.traits.shortest)
+        blobs = find_blobs(foreground.map, cover, self._seen, self.fitter.traits.shortest)
         if blobs and not self.layers:
             self.picture.load(foreground.map, frame.y, frame.u, frame.v)
         tries = 0
