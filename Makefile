@@ -32,8 +32,20 @@ test-installs: .venv/dev  ## install from a wheel, an sdist and git, and test wi
 evaluate: .venv/dev  ## score MOTChallenge sequences: make evaluate FOLDER=... [OPTIONS='--shape ...']
 	$(BIN)/python -m tools.evaluate "$(FOLDER)" $(OPTIONS)
 
+test-rigs: .venv/dev .rigs/ready  ## RTSP, Home Assistant, picamera2 and, as root, the installer under systemd
+	@$(NEED) mosquitto=mosquitto ffmpeg=ffmpeg mmdebstrap=mmdebstrap systemd-container=systemd-nspawn
+	$(BIN)/pytest -q -m rig
+
+.rigs/ready: | $(BIN)/pip
+	@command -v micromamba >/dev/null || { echo "micromamba is missing; it installs mediamtx and Python 3.14" >&2; exit 1; }
+	micromamba create -q -y -p $(CURDIR)/.rigs/conda -c conda-forge mediamtx python=3.14
+	.rigs/conda/bin/python -m venv .rigs/home-assistant
+	.rigs/home-assistant/bin/pip install -q homeassistant==2026.12.4 paho-mqtt==2.1.0 aiohasupervisor==0.11.0 PyTurboJPEG==1.8.3
+	$(BIN)/pip install -q --no-deps --upgrade --target .rigs/picamera2 picamera2
+	@touch $@
+
 clean:
-	rm -rf .venv build out edge_tracker/kernels/*.so
+	rm -rf .venv .rigs build out edge_tracker/kernels/*.so
 
 $(BIN)/pip:
 	@$(NEED) python3=$(PYTHON) build-essential=cc

@@ -75,6 +75,12 @@ def components(name: str, layout: Layout) -> dict[str, Component]:
     return found
 
 
+def placeholders(name: str, keys: Iterable[str]) -> dict[str, Component]:
+    """The least that passes for a component of any platform."""
+    unused = topic(name, "removed")
+    return {key: {"name": "Removed", "state_topic": unused, "command_topic": unused} for key in keys}
+
+
 def _platform(key: str) -> Component:
     return {"platform": key.partition("-")[0]}
 

@@ -72,11 +72,11 @@ class MqttOutlet(Outlet):
             left_behind = [topic(old, leaf) for leaf in ("availability", "state", "health")]
             for place in (discovery.discovery_topic(old), *left_behind):
                 self._publisher.retain(place, "")
+        self._components = components = discovery.components(name, config.layout)
+        self._removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
         if settings.discovery:
-            components = discovery.components(name, config.layout)
-            removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
-            record.entities = [*removed, *components]
-            self._publisher.retain(discovery.discovery_topic(name), discovery.announcement(name, components, removed))
+            record.entities = [*self._removed, *components]
+            self._announce(components)
         elif record.entities:
             self._publisher.retain(discovery.discovery_topic(name), "")
 
@@ -106,7 +106,8 @@ class MqttOutlet(Outlet):
             if message.retain:  # an old command, which the broker repeats on every connection
                 continue
             if message.topic == discovery.STATUS_TOPIC:
-                self._publisher.repeat_retained()
+                if message.payload == b"online":
+                    self._greet_home_assistant()
             elif message.topic == topic(self._name, "relearn"):
                 yield Relearn()
             elif (people := _people(message.payload)) is not None:
@@ -118,6 +119,19 @@ class MqttOutlet(Outlet):
 
     def close(self) -> None:
         self._publisher.close()
+
+    def _announce(self, components: dict[str, discovery.Component]) -> None:
+        announcement = discovery.announcement(self._name, components, self._removed)
+        self._publisher.retain(discovery.discovery_topic(self._name), announcement)
+
+    def _greet_home_assistant(self) -> None:
+        """It drops only entities that it has met since it started, so removed ones are shown to it once more."""
+        if self._removed:
+            self._announce(self._components | discovery.placeholders(self._name, self._removed))
+            self._publisher.flush()
+            self._announce(self._components)
+            self._removed, self._record.entities = [], list(self._components)
+        self._publisher.repeat_retained()
 
 
 def _people(payload: bytes | bytearray) -> int | None:

@@ -1,3 +1,5 @@
+import subprocess
+
 from edge_tracker.sources.writer import write_video
 
 DOOR = "[lines.door]\npoints = [[0.5, 1.0], [0.5, 0.0]]\n"
@@ -8,4 +10,11 @@ def film(path, images, fps=10):
     with write_video(path, fps) as video:
         for image in images:
             video.write(image)
+    return path
+
+
+def as_a_camera_sends_it(video, path, size):
+    """No B-frames, and a key frame every second."""
+    options = f"-vf scale={size} -c:v libx264 -preset veryfast -bf 0 -g 10"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", video, *options.split(), path], check=True)
     return path

@@ -3,8 +3,11 @@
 import errno
 import json
 import os
+import select
 import signal
 import socket
+import subprocess
+import sys
 import time
 
 import pytest
@@ -12,7 +15,8 @@ import pytest
 from edge_tracker.service import publisher
 from edge_tracker.service.outbox import Outbox
 from tests.rigs.mosquitto import Mosquitto
-from tests.rigs.processes import eventually
+from tests.rigs.places import examples
+from tests.rigs.processes import eventually, running
 from tests.rigs.puppet import daemon
 from tests.rigs.videos import DOOR, MIDDLE
 
@@ -269,3 +273,10 @@ def test_the_wall_clock_moves_event_times_and_nothing_else(tmp_path, broker, mon
         ended = heard.until("events", type="track_ended")
     assert heard.all("events")[0]["time"] == 5
     assert ended["dwell_seconds"] == 0.1 and ended["time"] > 1e9
+
+
+def test_the_subscriber_in_the_docs_prints_crossings(tmp_path, broker):
+    command = sys.executable, "-c", *examples("mqtt.md", "python"), "127.0.0.1", broker.port
+    with running(*command, stdout=subprocess.PIPE) as subscriber, daemon(tmp_path, HALL + broker.section) as puppet:
+        eventually(lambda: puppet.cross() or select.select([subscriber.stdout], [], [], 0.2)[0])
+        assert subscriber.stdout.readline() == b"door in\n"
