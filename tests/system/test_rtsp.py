@@ -36,7 +36,7 @@ def one_more_crossing(heard):
 
 
 def test_a_password_works_as_typed_and_a_wrong_one_is_named(tmp_path, video):
-    password = "s3cret@ :/#%?$!"
+    password = "s3cret@ /#%?$!"  # mediamtx takes no colon; the HTTP camera in tests/sources does
     digest = base64.b64encode(hashlib.sha256(password.encode()).digest()).decode()
     with RtspCamera(tmp_path, video, password=f"sha256:{digest}") as camera:
         time.sleep(2)
