@@ -76,8 +76,9 @@ class Counter:
             self._fit(size)
         self._unbroken_since = min(self._unbroken_since, seconds)
         listed = {track.id for track in tracks}
-        for track_id in [known for known in self._visitors if known not in listed and known not in hidden]:
-            self._end(self._visitors.pop(track_id))
+        if listed != self._visitors.keys():
+            for track_id in [known for known in self._visitors if known not in listed and known not in hidden]:
+                self._end(self._visitors.pop(track_id))
         present: dict[str | None, int] = {WHOLE_PICTURE: len(tracks)} if tracks else {}
         for track in tracks:
             for name in self._follow(track, listed).stays:
@@ -130,7 +131,7 @@ class Counter:
 
     def _move(self, visitor: Visitor, place: Place) -> None:
         if self.layout.zones:
-            self._events += self._zones.follow(visitor.stays, place, visitor.id)
+            self._zones.follow(visitor.stays, place, visitor.id, self._events)
         self._cross(visitor, place)
 
     def _cross(self, visitor: Visitor, place: Place) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import cv2
 import numpy as np
@@ -34,15 +34,16 @@ class Zones:
             for cell in itertools.product([self._feet[name]], range(left, right + 1), range(top, bottom + 1)):
                 self._near[cell].append(name)
 
-    def follow(self, stays: dict[str, float], now: Place, track_id: int) -> Iterator[Event]:
+    def follow(self, stays: dict[str, float], now: Place, track_id: int, events: list[Event]) -> None:
         """Bring `stays`, the times at which someone entered the zones they are in, up to date."""
-        for name in [name for name in stays if self._depth(name, now) < -MARGIN * now.body]:
-            yield leave(stays, name, now.seconds, track_id)
+        for name in tuple(stays):
+            if self._depth(name, now) < -MARGIN * now.body:
+                events.append(leave(stays, name, now.seconds, track_id))
         for feet, y in ((True, now.feet), (False, now.centre)):
             for name in self._near.get((feet, int(now.x * CELLS), int(y * CELLS)), ()):
                 if name not in stays and self._depth(name, now) >= -ON_THE_EDGE:
                     stays[name] = now.seconds
-                    yield ZoneEntered(now.seconds, track_id, name)
+                    events.append(ZoneEntered(now.seconds, track_id, name))
 
     def _depth(self, name: str, place: Place) -> float:
         point = place.x, place.feet if self._feet[name] else place.centre

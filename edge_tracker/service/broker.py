@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
@@ -31,12 +31,11 @@ class Connection:
         """Block until the broker has accepted the login, or raise an InputError that says why not."""
         self.received: deque[MQTTMessage] = deque()
         self._answer: ReasonCode | None = None
-        self._in_flight: dict[int, Callable[[], object] | None] = {}
+        self._in_flight: deque[tuple[MQTTMessageInfo, Callable[[], object] | None]] = deque()
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
         client.max_inflight_messages_set(0)  # `has_room` is the limit
         client.on_connect = lambda _client, _data, _flags, answer, _properties: setattr(self, "_answer", answer)
         client.on_message = lambda _client, _data, message: self.received.append(message)
-        client.on_publish = self._confirm
         client.on_socket_open = lambda _client, _data, link: _send_at_once(link)
         client.username_pw_set(settings.username, settings.secret)
         if will:
@@ -64,7 +63,7 @@ class Connection:
         self._client.subscribe([(topic, 1) for topic in topics])
 
     def send(self, topic: str, payload: str, *, retain: bool, delivered: Callable[[], object] | None = None) -> None:
-        self._in_flight[self._client.publish(topic, payload, 1, retain).mid] = delivered
+        self._in_flight.append((self._client.publish(topic, payload, 1, retain), delivered))
 
     def offer(self, topic: str, payload: str) -> None:
         """Send at QoS 0, unless the broker is behind: paho would pile such messages up without bound."""
@@ -77,8 +76,11 @@ class Connection:
             before = len(self.received)
             self._client.loop(timeout)
             if len(self.received) == before:
-                return
-            timeout = 0.0
+                break
+        # Asking is cheaper than paho's `on_publish`, and a broker confirms in order.
+        while self._in_flight and not self._in_flight[0][0].rc and self._in_flight[0][0].is_published():
+            if delivered := self._in_flight.popleft()[1]:
+                delivered()
 
     def close(self, *, cleanly: bool) -> None:
         """Unless it is closed cleanly, the broker publishes the will."""
@@ -86,10 +88,6 @@ class Connection:
             self._client.disconnect()
         if link := self._client.socket():
             link.close()
-
-    def _confirm(self, _client: Client, _data: object, message_id: int, *_: object) -> None:
-        if delivered := self._in_flight.pop(message_id, None):
-            delivered()
 
     def _log_in(self, settings: MqttSection) -> None:
         if settings.encrypted:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from edge_tracker.counting import Event
+from edge_tracker.counting import Event, LineCrossed
 from edge_tracker.frame import Frame
 from edge_tracker.service import systemd
 from edge_tracker.service.config import Config
@@ -73,13 +73,14 @@ class Daemon:
             self._report("stopped", self._counter.finish())
             self._keeper.save_scene()
             self._outlet.close()
+            self._keeper.save_totals()
 
     def _track(self, frame: Frame) -> None:
         self._stream_start = time.time() - frame.seconds
         tracks, events = self._pipeline.step(frame)
         self._health.frames += 1
         status = self._judge(frame.seconds)
-        if events or status != self._status or self._counter.head_counts != self._reported_counts:
+        if events or status != self._status:
             self._report(status, events)
         self._outlet.tracks(tracks, frame)
         if frame.size != self._size:
@@ -93,8 +94,8 @@ class Daemon:
         return "ok" if self._counter.count or seconds - self._seeing_since >= SETTLE_SECONDS else self._status
 
     def _report(self, status: Status, events: Sequence[Event] = ()) -> None:
-        """Totals are on the disk before anyone hears of them."""
-        self._keeper.save_totals()
+        if any(isinstance(event, LineCrossed) for event in events):
+            self._keeper.save_totals()  # before anyone hears of them
         self._status, self._reported_counts = status, self._counter.head_counts
         self._available |= status not in ("starting", "stopped")
         messages = [self._encoder.encode(event, self._stream_start) for event in events]
@@ -110,13 +111,17 @@ class Daemon:
         self._health.note("view", VIEW_PROBLEMS.get(self._status))
         if self._health.due(now):
             reset_if_due(self._keeper.record, self._config.room.reset_at, datetime.now())
+            self._keeper.save_totals()
             self._report(self._status)
             lost = self._outlet.events_lost
             self._outlet.health(self._health.message(now, dropped_frames=self._camera.dropped, events_lost=lost))
             self._keeper.save_scene_hourly(now)
+        elif self._counter.head_counts != self._reported_counts:  # an area has cleared, or someone is hidden
+            self._report(self._status)
         for command in self._outlet.commands():
             if isinstance(command, SetRoom):
                 self._counter.totals.room = command.people
+                self._keeper.save_totals()
                 self._report(self._status)
             else:
                 self._relearn()

@@ -36,8 +36,8 @@ class Outbox:
         self._unconfirmed.append(self._unsent.popleft())
         return self._unconfirmed[-1]
 
-    def confirm(self, event: str) -> None:
-        self._unconfirmed.remove(event)
+    def confirm_oldest(self) -> None:
+        self._unconfirmed.popleft()
 
     def rewind(self) -> None:
         """The connection is lost: what it did not confirm is sent again, first."""

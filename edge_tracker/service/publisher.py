@@ -6,7 +6,6 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from functools import partial
 from queue import SimpleQueue
 
 from paho.mqtt.client import MQTTMessage
@@ -63,8 +62,7 @@ class Publisher:
             first = min(self._unsent, key=self._availability.__eq__)
             connection.send(first, self._unsent.pop(first), retain=True)
         while connection.has_room and (event := self._outbox.take()):
-            confirm = partial(self._outbox.confirm, event)
-            connection.send(topic(self._name, "events"), event, retain=False, delivered=confirm)
+            connection.send(topic(self._name, "events"), event, retain=False, delivered=self._outbox.confirm_oldest)
 
     def exchange(self) -> Iterator[MQTTMessage]:
         """Look after the connection, and give the messages that have come. Call it several times a second."""
