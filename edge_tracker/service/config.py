@@ -36,7 +36,7 @@ from edge_tracker.tracking.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
 MOST_ZONES, MOST_LINES, MOST_MASKS, MOST_POINTS = 64, 16, 32, 64
-LONGEST_NAME = 64
+LONGEST_NAME, LONGEST_TEXT = 64, 2048
 PLAIN_PORT, TLS_PORT = 1883, 8883
 SMALLEST_EXTENT = 0.01
 """Of the picture: how long a line, how wide an area and how far from the edge a line must be."""
@@ -86,6 +86,12 @@ def _host(text: str) -> str:
     return text
 
 
+def _quoted(value: object) -> object:
+    if not isinstance(value, str):
+        raise ValueError("put it in quotes")
+    return value
+
+
 def _time_of_day(value: object) -> object:
     try:
         return value if isinstance(value, datetime.time) else datetime.datetime.strptime(str(value), "%H:%M").time()
@@ -98,7 +104,7 @@ def _beside_config(path: str, info: ValidationInfo) -> str:
 
 
 Name = Annotated[str, AfterValidator(_name)]
-Text = Annotated[str, Field(min_length=1, max_length=2048, pattern=r"^[^\x00-\x1f]*$")]
+Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT, pattern=r"^[^\x00-\x1f]*$")]
 Spot = Annotated[Point, BeforeValidator(_point)]
 Outline = Annotated[list[Spot], Field(min_length=3, max_length=MOST_POINTS), AfterValidator(_has_area)]
 Delay = Annotated[float, Field(ge=0, le=86_400)]
@@ -115,13 +121,15 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 close = difflib.get_close_matches(key, cls.model_fields, 1)
                 hint = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(cls.model_fields)}"
+                if cls is not Config and key in Config.model_fields:
+                    hint = "it belongs at the top, before the first [section]"
                 raise ValueError(f"unknown key {key[:LONGEST_NAME]!r}; {hint}")
         return values
 
 
 class Login(Section):
     username: Text | None = None
-    password: SecretStr | None = None
+    password: Annotated[SecretStr, Field(max_length=LONGEST_TEXT), BeforeValidator(_quoted)] | None = None
 
     @property
     def secret(self) -> str | None:

@@ -22,6 +22,10 @@ class Outbox:
     def __len__(self) -> int:
         return len(self._unsent) + len(self._unconfirmed)
 
+    @property
+    def awaits_confirmation(self) -> bool:
+        return bool(self._unconfirmed)
+
     def add(self, event: str) -> None:
         self._unsent.append(event)
         if len(self) > self._capacity:

@@ -51,12 +51,12 @@ class Publisher:
         self._unsent = dict(self._retained)
 
     def offer(self, topic: str, payload: str) -> None:
-        if self._connection:
-            self._connection.offer(topic, payload)
+        if connection := self._caught_up():
+            connection.offer(topic, payload)
 
     def flush(self) -> None:
         """Send retained values, then availability, then events, so that each finds the ones before it current."""
-        if not (connection := self._connection):
+        if not (connection := self._caught_up()):
             return
         while self._unsent and connection.has_room:
             first = min(self._unsent, key=self._availability.__eq__)
@@ -72,8 +72,8 @@ class Publisher:
             self.repeat_retained()
             log.info("broker %s: connected, publishing under %s", self._settings, topic(self._name, ""))
         if connection := self._connection:
-            self.flush()
             connection.exchange()
+            self.flush()
             while connection.received:
                 yield connection.received.popleft()
             if not connection.alive:
@@ -93,6 +93,12 @@ class Publisher:
         if self._connection:
             self._connection.close(cleanly=self.delivered)
         self._outbox.rewind()
+
+    def _caught_up(self) -> Connection | None:
+        """Writing to a broker that has died discards its unread confirmations, and those events would go twice."""
+        if self._connection and self._outbox.awaits_confirmation:
+            self._connection.exchange()
+        return self._connection
 
     def _dial(self, after: float) -> None:
         threading.Thread(target=self._keep_dialling, args=(after,), name="broker", daemon=True).start()
