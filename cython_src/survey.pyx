@@ -2,7 +2,7 @@
 from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
-from simd cimport clamp, f32, lesser
+from simd cimport clamp, f32, lesser, total
 
 cdef enum:
     BINS = 256
@@ -36,9 +36,10 @@ def survey_view(
     """The fields of `tracking.lighting.Survey`, in order."""
     cdef int[BINS] gains, shifts_u, shifts_v, levels
     cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
-    cdef Py_ssize_t x, y
+    cdef Py_ssize_t x, y, way
     cdef float seen, known, edge, known_edge, jump, next_jump, seen_u, seen_v, gain, shift_u, shift_v
-    cdef float colour = 0, known_colour = 0, energy = 1, known_energy = 1, shared = 0
+    cdef float colour = 0, known_colour = 0, likeness = 1
+    cdef float[2] energy = [1, 1], known_energy = [1, 1], shared = [0, 0]
     with nogil:
         memset(gains, 0, sizeof(gains))
         memset(shifts_u, 0, sizeof(shifts_u))
@@ -61,11 +62,12 @@ def survey_view(
                 colour += fabsf(seen_u) + fabsf(seen_v)
                 known_colour += fabsf(chroma_model[0, y >> 1, x >> 1]) + fabsf(chroma_model[1, y >> 1, x >> 1])
                 # Clipped, so that a few strong edges do not speak for the whole view.
-                edge = clamp(luma[y + 3, x + 3] - seen, -24, 24)
-                known_edge = clamp(luma_model[0, y + 3, x + 3] - known, -24, 24)
-                energy += edge * edge
-                known_energy += known_edge * known_edge
-                shared += edge * known_edge
+                for way in range(2):
+                    edge = clamp(luma[y + 3 * way, x + 3 - 3 * way] - seen, -24, 24)
+                    known_edge = clamp(luma_model[0, y + 3 * way, x + 3 - 3 * way] - known, -24, 24)
+                    energy[way] += edge * edge
+                    known_energy[way] += known_edge * known_edge
+                    shared[way] += edge * known_edge
                 jump = (seen + 8) / (luma_model[2, y, x] + 8)
                 if not f32(0.8) < jump < f32(1.25):
                     jumped += 1
@@ -77,10 +79,13 @@ def survey_view(
         gain, agreeing = peak(gains, 3)
         shift_u, shift_v = peak(shifts_u, 4)[0], peak(shifts_v, 4)[0]
         open_ = max(open_, 1)
+        for way in range(2):  # a pan leaves level edges where they were, so the worse direction counts
+            if known_energy[way] > 0.25 * known_energy[1 - way]:
+                likeness = lesser(likeness, shared[way] / sqrtf(energy[way] * known_energy[way]))
     return (
         gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
-        colour / open_, known_colour / open_, level, sqrtf(energy / open_), sqrtf(known_energy / open_),
-        shared / sqrtf(energy * known_energy), jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
+        colour / open_, known_colour / open_, level, sqrtf(total(energy, 2) / (2 * open_)), sqrtf(total(known_energy, 2) / (2 * open_)),
+        likeness, jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
     )
 
 

@@ -63,7 +63,7 @@ class Mockup:
     def shaded(self, mask: Map, foot: float) -> Map:
         """A shadow or reflection, which is darkest at the feet and fades."""
         rows = np.abs(np.arange(self.side, dtype=np.float32) - foot)[:, None] / self.unit
-        strength = self.between(0.3, 1.2) * np.exp(-rows / self.between(0.1, 1.5)) + 0.15 * self.noise(0.06)
+        strength = self.between(0.3, 1.4) * np.exp(-rows / self.between(0.1, 2)) + 0.15 * self.noise(0.06)
         levels = np.interp(strength, (0.15, 0.3, 0.65, 1.0), (0, SHADE, SHADE, 1))
         return np.asarray(cv2.blur(mask, (3, 3)) * levels, np.float32)
 
@@ -151,6 +151,16 @@ def _animal(scene: Mockup, mask: Map) -> None:
     _polygon(scene, mask, [(half - 0.2, back), (x - 0.08, y), (x + 0.15, y + 0.05), (x + 0.1, y + 0.15), (half, belly)])
 
 
+def _animal_head_on(scene: Mockup, mask: Map) -> None:
+    half, belly, head = scene.between(0.13, 0.25), scene.between(0.1, 0.3), scene.between(-0.25, 0.25)
+    back = scene.between(-0.5, -0.2)
+    _polygon(scene, mask, [(-half, back + 0.12), (0, back), (half, back + 0.12), (half, belly), (-half, belly)])
+    _polygon(scene, mask, [(head - 0.15, -0.5), (head + 0.15, -0.5), (head + 0.05, -0.25), (0, 0), (head - 0.08, -0.3)])
+    for leg in (-half, half - 0.08):
+        hoof = scene.between(0.35, 0.5)
+        _polygon(scene, mask, [(leg, 0), (leg + 0.08, 0), (0.8 * leg + 0.05, hoof), (0.8 * leg, hoof)])
+
+
 def _slab(scene: Mockup, mask: Map) -> None:
     """A door, a box, a post or a patch of sun."""
     half = math.exp(scene.between(math.log(0.02), math.log(0.8)))
@@ -170,7 +180,7 @@ def _leaves(scene: Mockup, mask: Map) -> None:
     mask[scene.noise(grain) + 0.5 * scene.noise(grain / 3) + 0.7 * scene.noise(1) > scene.between(0, 1.5)] = 1
 
 
-THINGS: list[Callable[[Mockup, Map], None]] = [_car, _car, _car, _animal, _slab, _lump, _lump, _leaves]
+THINGS: list[Callable[[Mockup, Map], None]] = [_car, _car, _car, _animal, _animal_head_on, _slab, _lump, _lump, _leaves]
 
 
 def draw_thing(scene: Mockup) -> None:

@@ -15,13 +15,15 @@ from edge_tracker.tracking.boxes import Bounds, grown
 MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
+_HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
+INTERP=2
 GA=1.2
 GB=20
 GC=0.85
 PROVEN_S=3.0
 TYPICAL=6
 
-TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.2, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.3, back=1.0)
+TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.2, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.15, back=1.0)
 
 
 class Survey(NamedTuple):
@@ -83,7 +85,8 @@ class Background:
         self.luma[MEAN] = self.luma[HELD] = frame.y
         self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
         self.recolour(frame)
-        self.typical: NDArray[np.float32] | None = _typical(frame.y)
+        self._anchor: tuple[NDArray[np.float32], NDArray[np.float64]] | None = None
+        self.typical: NDArray[np.float32] | None = None
         """The usual grey of each neighbourhood, kept while the background may hold ghosts."""
 
     def probability(self, frame: Frame, out: Plane) -> None:
@@ -93,6 +96,7 @@ class Background:
 
     def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
         background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
+        self._anchor = None
         if self.typical is not None:
             np.copyto(self.typical, self.luma[MEAN], where=(self.luma[STILL] > PROVEN_S) & (self.luma[STILL] < 50) & (foreground < 20))
 
@@ -120,6 +124,8 @@ class Background:
         self.luma[MEAN] *= gain
         self.luma[HELD] *= gain
         self.chroma[:2] *= gain
+        if self.typical is not None:
+            self.typical *= gain
 
     def tint(self, shift_u: float, shift_v: float) -> None:
         self.chroma[0] += shift_u
@@ -127,7 +133,10 @@ class Background:
 
     def relight(self, frame: Frame) -> None:
         """Scale each pixel by its own jump, which also lights the unseen scene behind a seated person."""
-        self.luma[MEAN] = ((self.luma[MEAN] + 4) * (frame.y + np.float32(4)) / (self.luma[HELD] + 4) - 4).clip(0, 300)
+        jump = (frame.y + np.float32(4)) / (self.luma[HELD].clip(0) + 4)
+        self.luma[MEAN] = ((self.luma[MEAN] + 4) * jump - 4).clip(0, 300)
+        if self.typical is not None:
+            self.typical *= jump
         self.luma[HELD] = frame.y
         self.recolour(frame)
 
@@ -137,26 +146,22 @@ class Background:
 
     def carry(self, warp: NDArray[np.float64], frame: Frame) -> None:
         """Move the model with the camera, and fill what comes into view from the frame."""
-        fresh = frame.y.astype(np.float32), FIRST_VARIANCE, frame.y, 0
-        for plane, (values, filler) in enumerate(zip(self.luma, fresh, strict=True)):
-            _warp(values, warp, filler, cv2.INTER_CUBIC if plane == MEAN else cv2.INTER_LINEAR)
-        halved = _HALVE @ warp @ np.linalg.inv(_HALVE)
-        for values, filler in zip(self.chroma, (frame.u - 128.0, frame.v - 128.0, FIRST_VARIANCE), strict=True):
-            _warp(values, halved, filler, cv2.INTER_LINEAR)
-        self.typical = _typical(frame.y)
+        # Every resampling blurs, so the mean is warped afresh from where it was last learned.
+        mean, so_far = self._anchor or (self.luma[MEAN], np.eye(3))
+        self._anchor = mean, warp @ so_far
+        fresh, halved = Background(frame), _HALVE @ warp @ np.linalg.inv(_HALVE)
+        _warp(mean, warp @ so_far, fresh.luma[MEAN], INTERP)
+        for plane in VARIANCE, HELD, STILL:
+            _warp(self.luma[plane], warp, fresh.luma[plane], cv2.INTER_LINEAR)
+        for old, new in zip(self.chroma, fresh.chroma, strict=True):
+            _warp(old, halved, new, cv2.INTER_LINEAR)
+        self.luma, self.chroma = fresh.luma, fresh.chroma
+
+    def doubt(self, frame: Frame) -> None:
+        """Watch for ghosts until `typical` is set to None."""
+        small = cv2.resize(frame.y, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
+        self.typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1]).astype(np.float32)
 
 
-_HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-
-
-def _warp(values, warp, filler, interpolation: int) -> None:
-    size = values.shape[::-1]
-    values[:] = cv2.warpPerspective(values, warp, size, flags=interpolation, borderMode=cv2.BORDER_REPLICATE)
-    known = cv2.warpPerspective(np.ones(values.shape, np.uint8), warp, size, flags=cv2.INTER_NEAREST)
-    known[[0, -1]] = known[:, [0, -1]] = 0
-    np.copyto(values, filler, where=known == 0)
-
-
-def _typical(luma: Plane) -> NDArray[np.float32]:
-    small = cv2.resize(luma, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
-    return cv2.resize(cv2.medianBlur(small, 21), luma.shape[::-1]).astype(np.float32)
+def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32], how: int) -> None:
+    cv2.warpPerspective(source, warp, source.shape[::-1], target, how, cv2.BORDER_TRANSPARENT)

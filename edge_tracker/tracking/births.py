@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from edge_tracker.kernels import search
 from edge_tracker.kernels.patch import Body
 from edge_tracker.tracking.blobs import Blob, axes, heads
-from edge_tracker.tracking.boxes import nesting, overlap
+from edge_tracker.tracking.boxes import nesting, overlap, shared_area
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
@@ -21,7 +21,6 @@ BIRTH_SCORE = -2.5
 JUMP_MARGIN = 1.5
 JUMP_SCORE = 0.0
 BIRTH_TIE = 300
-TALL = 0
 SURE = 2.0
 
 
@@ -33,7 +32,7 @@ class Births:
         """Add a layer for each object in `blob`, or move one that fits it badly. Return how many fits that took."""
         fitter, tries = self._fitter, 0
         known = [layer.body for layer in layers if trusted(layer)]
-        for guesses in self._standing(blob) if fitter.traits.standing else self._lying(blob):
+        for guesses in self._standing(blob) if fitter.traits.standing else self._from_above(blob):
             best, most = None, BIRTH_SCORE
             for body in guesses:
                 tries += 1
@@ -43,6 +42,8 @@ class Births:
                     break
             if best:
                 self._adopt(best, most, layers, seconds)
+        if fitter.traits.standing:
+            self._lay_down(blob, layers, seconds)
         return tries
 
     def _standing(self, blob: Blob) -> Iterator[list[Body]]:
@@ -53,7 +54,7 @@ class Births:
             return
         for x, top, bottom in heads(blob):
             height, cut_top, cut_bottom = bottom - top, top <= 2, bottom >= self._rows - 2
-            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height] + [2 * height] * TALL
+            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height, 0.53 * height]
             usual, spread = perspective.at(x, bottom)
             if spread < 0.3:
                 for _ in range(0 if cut_top else 2):
@@ -65,7 +66,7 @@ class Births:
                 if tall >= self._fitter.traits.shortest
             ]
 
-    def _lying(self, blob: Blob) -> Iterator[list[Body]]:
+    def _from_above(self, blob: Blob) -> Iterator[list[Body]]:
         """A body on the whole blob, and one of the usual size at its end."""
         fitter = self._fitter
         left, top, right, bottom = blob.box
@@ -77,11 +78,27 @@ class Births:
             pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
         guesses = [Body(pose, x, y, length, min(width / length / pose.width, fitter.traits.stretches[1]), angle)]
         usual, spread = fitter.perspective.at(x, bottom)
-        if spread < 0.3 and blob.area > 0.15 * usual * usual:
+        if fitter.traits.rigid:
+            if spread < 0.4 and length < usual:
+                guesses += [Body(pose, x, y, usual, fitter.perspective.stretch, angle + turn) for turn in (0, math.pi / 2)]
+        elif spread < 0.3 and blob.area > 0.15 * usual * usual:
             head, top, _ = heads(blob)[0] if heads(blob) else (x, top, bottom)
             middle = bottom - usual / 2 if top <= 2 else top + usual / 2
             guesses.append(Body(fitter.poses[len(fitter.poses) // 2], head, middle, usual, fitter.perspective.stretch))
         yield [body for body in guesses if body.height >= fitter.traits.shortest]
+
+    def _lay_down(self, blob: Blob, layers: list[Layer], seconds: float) -> None:
+        """A proven person whose foreground has become long and low is lying there."""
+        left, top, right, bottom = blob.box
+        near = [layer for layer in layers if layer.id and shared_area(layer.box, blob.box)]
+        if right - left < 1.3 * (bottom - top) or len(near) != 1:
+            return
+        (layer,), (x, y, length, width, angle) = near, axes(blob)
+        if layer.merit > 0.5 and layer.score < -1.5 and layer.support < 0.5 and 0.5 < length / layer.body.height < 1.7:
+            pose = layer.body.pose
+            body = Body(pose, x, y, length, min(max(width / length / pose.width, 0.6), 2), angle)
+            _move(layer, self._fitter.start(body, [], seconds))
+            layer.lying, layer.vx, layer.vy = True, 0.0, 0.0
 
     def _settle(self, body: Body, known: list[Body]) -> bool:
         fitter = self._fitter
@@ -93,7 +110,7 @@ class Births:
 
     def _adopt(self, body: Body, score: float, layers: list[Layer], seconds: float) -> None:
         box = body.bounds()
-        misfits = [layer for layer in layers if nesting(box, layer.box) > 0.55 and _outdone(layer, body, score)]
+        misfits = [layer for layer in layers if nesting(box, layer.box) > (0 if layer.lying else 0.55) and _outdone(layer, body, score)]
         body.rank = -seconds - 1e-6 * len(layers)  # the older of two unconfirmed layers has first claim
         found = self._fitter.start(body, [layer.body for layer in layers if layer not in misfits], seconds)
         found.score = score
@@ -104,16 +121,21 @@ class Births:
             return
         heir = max(misfits, key=lambda layer: (layer.body.rank, layer.merit))
         layers[:] = [layer for layer in layers if layer is heir or layer.id or layer not in misfits]
-        body.rank = heir.body.rank
-        heir.belief = min(heir.belief, heir.belief * overlap(box, heir.box))
-        heir.origin = heir.origin[0] + body.x - heir.body.x, heir.origin[1] + body.y - heir.body.y
-        heir.body, heir.box, heir.pose, heir.look, heir.looks = body, box, found.pose, found.look, {}
-        heir.score, heir.stature = score, 1.0
+        _move(heir, found)
+
+
+def _move(layer: Layer, to: Layer) -> None:
+    """Put a layer where a fresh one is. That is no travel, and earns it no belief."""
+    to.body.rank = layer.body.rank
+    layer.belief = min(layer.belief, layer.belief * overlap(to.box, layer.box))
+    layer.origin = layer.origin[0] + to.body.x - layer.body.x, layer.origin[1] + to.body.y - layer.body.y
+    layer.body, layer.box, layer.pose, layer.look, layer.looks = to.body, to.box, to.pose, to.look, {}
+    layer.score, layer.support, layer.stature, layer.lying = to.score, to.support, 1.0, False
 
 
 def _outdone(layer: Layer, body: Body, score: float) -> bool:
     if trusted(layer) or score < layer.score + JUMP_MARGIN:
         return False
     # Beside a proven layer of the same size, a better fit is more likely a second person.
-    peer = layer.merit > 1 and abs(math.log(body.height / layer.body.height)) < 0.15
+    peer = layer.merit > 1 and not layer.lying and abs(math.log(body.height / layer.body.height)) < 0.15
     return not layer.id or (score > JUMP_SCORE and not peer)

@@ -26,6 +26,7 @@ SHIFT_TIE = 2500.0
 HEIGHT_TIE = 180.0
 STRETCH_TIE = 100.0
 LEAN_TIE = 150.0
+STEER = 2.0
 SOFT = 0.4
 YOUNG = 0.2
 PULL = 0.02
@@ -88,16 +89,20 @@ class Fitter:
         body.x += layer.vx * dt
         body.y += layer.vy * dt
         body.shear *= math.exp(-3 * dt)
+        if layer.lying:
+            return body.copy()
         if self.traits.rigid:
             body.angle += layer.spin * dt
-            return body.copy()
+            if layer.pace > 0.3:  # it drives along its length
+                body.angle += STEER * dt * math.remainder(math.atan2(-layer.vx, layer.vy) - body.angle, math.pi)
+        else:
+            body.angle *= math.exp(-LEAN_PULL * dt)
         expected, spread = perspective.expect(body)
         if spread < 0.5:
             body.height *= math.exp(perspective.growth * layer.vy * dt / body.height)
             error = math.log(expected * layer.stature / body.height)
             body.height *= math.exp(error * min(0.5, dt * PULL / (spread * spread + error * error / 4)))
         body.stretch *= (perspective.stretch / body.stretch) ** (STRETCH_PULL * dt)
-        body.angle *= math.exp(-LEAN_PULL * dt)
         return body.copy()
 
     def _search(self, layer: Layer, bodies: list[Body], seconds: float) -> None:
@@ -106,8 +111,20 @@ class Fitter:
         unsure = AGILE * min(seconds - layer.searched_at, 0.25) * (1 if layer.id else 2.5) + 0.3 * layer.hidden_for
         columns = (SIGMA0 + across * unsure) / (pose.cell_width * body.stretch)
         rows = (0.6 * SIGMA0 + along * unsure) / pose.cell_height
-        self.patch.sample(self.picture, body, bodies, 4 if columns < 1.6 else 8, min(8, 1 + int(3 * rows)))
-        layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)[1]
+        margins = 4 if columns < 1.6 else 8, min(8, 1 + int(3 * rows))
+        x, y = body.x, body.y
+        self.patch.sample(self.picture, body, bodies, *margins)
+        fit, layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)
+        if fit < 0.2 and seconds - layer.born < 0.45 and columns > 3:
+            # At a low frame rate a runner can be out of reach before their speed is known.
+            stride = 0.6 * body.height
+            for right, down in ((stride, 0), (-stride, 0)) if self.traits.standing else ((0, stride), (0, -stride)):
+                aside = body.copy()
+                aside.x, aside.y, aside.rank = x + right, y + down, body.rank
+                self.patch.sample(self.picture, aside, [other for other in bodies if other is not body], *margins)
+                shape, look = search.shift(self.patch, aside, layer.look, LOOK_WEIGHT, 0, columns, rows)
+                if shape + look > fit + layer.likeness + 0.1:
+                    body.x, body.y, fit, layer.likeness = aside.x, aside.y, shape, look
 
     def _solve(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:
         body, patch = layer.body, self.patch
@@ -117,7 +134,8 @@ class Fitter:
             self._change_pose(layer, pose, seconds)
         # A tie per second makes shape change as fast at any frame rate.
         firm = (1 if layer.id else YOUNG) * (1 if self.traits.standing else SOFT) / dt
-        ties = SHIFT_TIE, SHIFT_TIE, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, 1500 / dt
+        shift = SHIFT_TIE * min(1, (seconds - layer.born) / 0.7) ** 2 * (1 if self.traits.standing else SOFT) + 10
+        ties = shift, shift, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, 1500 / dt
         affine.fit(patch, self.picture, body, prior, ties, layer.look, ALPHA, 3)
         self._limit(body)
         layer.box = body.bounds()

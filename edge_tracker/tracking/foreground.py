@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import smoothing
-from edge_tracker.tracking.background import MEAN, STILL, Background, Lesson, Survey
+from edge_tracker.tracking.background import STILL, Background, Lesson, Survey
 from edge_tracker.tracking.registration import Homography, Registration
 from edge_tracker.tracking.track import View
 
@@ -23,9 +22,9 @@ YOUNG_PATIENCE_S = 0.9
 YOUTH_S = 20.0
 DOUBT_S = 12.0
 RESUMED_AGE_S = 5.0
-MOVING_AGE_S = 0.5
+MOVING_AGE_S = 1.0
 DARKEST = 16
-UNLIKE_FOR_S = 1.5
+UNLIKE_FOR_S = 1.0
 MOVED_FOR_S = 3.0
 
 
@@ -81,13 +80,17 @@ class Foreground:
 
     def learn(self, frame: Frame) -> None:
         """Learn a share of the rows, so that each has its turn about every ROUND_S."""
-        if not self.background or self.view in ("dark", "covered"):
+        if not self.background or self.view in ("dark", "covered") or self._alike_at < frame.seconds:
             return
         step = min(frame.seconds - self._learned_at, ROUND_S)
+        if self._registration and step < 0.7 * ROUND_S:
+            return
         self._learned_at = frame.seconds
         # What a moving camera sees is always new, and blurs as it is carried along.
         self.age = min(self.age + step, MOVING_AGE_S if self._registration else math.inf)
-        if self.age > DOUBT_S:
+        if self._registration:
+            self.background.doubt(frame)
+        elif self.age > DOUBT_S:
             self.background.typical = None
         unexplained = (self.map[::8, ::8] > 128) & (self.cover[::4, ::4] == 0)
         self.upset = max(np.count_nonzero(unexplained) / unexplained.size, self.upset * math.exp(-step / 2))
@@ -117,8 +120,7 @@ class Foreground:
     def _register(self, background: Background, frame: Frame) -> bool:
         if not self._registration:
             return True
-        known = cv2.convertScaleAbs(background.luma[MEAN])
-        self.warp = self._registration.find(known, frame.y, self.cover, frame.seconds)
+        self.warp = self._registration.find(frame.y, self.cover, frame.seconds)
         if self.warp is not None:
             background.carry(self.warp, frame)
         return self.warp is not None
@@ -127,13 +129,14 @@ class Foreground:
         self.background, self.age = Background(frame), 0.0
         self._learned_at = self._alike_at = frame.seconds
         self.cover[:] = 0
+        self.background.doubt(frame)
         return self.background
 
     def _judge(self, survey: Survey, seconds: float) -> View:
         if survey.brightest < DARKEST:
             self._alike_at = seconds
             return "dark"
-        if survey.likeness > 0.3 or survey.known_contrast < 4 or survey.uncovered < 0.3:
+        if survey.likeness > 0.4 or survey.known_contrast < 4 or survey.uncovered < 0.3 or self._registration:
             self._alike_at = seconds
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds

@@ -10,7 +10,9 @@ from edge_tracker.tracking.layer import CONFIRMED_RANK, Layer
 HIDDEN_S = 4.0
 REMEMBERED_S = 300.0
 MOST_REMEMBERED = 32
-SAME_LOOK = 7.0
+SAME_LOOK = 11.0
+SWAP = 0.6
+SWAP_MIN = 10
 LOOK_SCALE = 25.0
 REACH = 0.5
 REACH_PER_S = 0.5
@@ -60,6 +62,19 @@ class Register:
         miss, old = min(((_miss(old, layer, signature), old) for old in self.hidden), key=lambda pair: pair[0])
         return old if miss < MATCH else None
 
+    def recognise(self, layer: Layer, signature: list[float], layers: list[Layer]) -> None:
+        """Note the colours of a layer that stands clear. If they are those of one that it met, trade ids."""
+        known = layer.signature or signature
+        mismatch = look_distance(known, signature)
+        for other in layers + self.hidden if layer.met and mismatch > SWAP_MIN else ():
+            near = other.id in layer.met and layer.distance_from((other.body.x, other.body.y)) < 1.2
+            if near and other.signature and look_distance(other.signature, signature) < SWAP * mismatch:
+                layer.id, other.id, other.signature, known = other.id, layer.id, known, other.signature
+                layer.returning_of, other.returning_of = other.returning_of, layer.returning_of
+                break
+        layer.met.clear()
+        layer.signature = [old + 0.3 * (new - old) for old, new in zip(known, signature, strict=True)]
+
     def confirm(self, layer: Layer, old: Layer | None) -> None:
         layer.body.rank, layer.signature = CONFIRMED_RANK, layer.look.signature()
         if old:
@@ -87,3 +102,13 @@ def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
     distance = min(old.distance_from(kept_going), old.distance_from(layer.origin) + 0.1)
     resized = abs(math.log(layer.body.height / old.body.height))
     return distance / (REACH + REACH_PER_S * gap) + resized + look_distance(old.signature or signature, signature) / LOOK_SCALE
+
+
+def left_behind(layer: Layer, layers: list[Layer]) -> Layer | None:
+    """The track that stuck on a bag or a chair when its person, who is now `layer`, walked on."""
+    for old in layers:
+        if old.signature and old.pace < 0.25 and old.score < 0 and old.distance_from(layer.origin) < 0.8:
+            theirs = look_distance(old.signature, layer.look.signature())
+            if theirs < min(2 * SAME_LOOK, 0.8 * look_distance(old.signature, old.look.signature())):
+                return old
+    return None

@@ -26,6 +26,8 @@ class Judge:
         shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body)
         expected, spread = fitter.perspective.expect(body)
         error = math.log(body.height / expected) / spread
+        if body.height < 0.45 * expected and error < -3:  # a pet; a child is taller
+            shape -= 5
         return shape - SIZE_WEIGHT * (math.log(1 + error * error / 3) - (SIZE_BONUS if spread < 0.2 else 0))
 
     def _fill(self, body: Body) -> float:

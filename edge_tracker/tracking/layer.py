@@ -35,12 +35,15 @@ class Layer:
     vy: float = 0.0
     spin: float = 0.0
     heading: float = 0.0
+    lying: bool = False
     searched_at: float = -math.inf
 
     looks: dict[int, tuple[Wsl, float]] = field(default_factory=dict)
     """The appearance in each other pose, and when it was last worn."""
     signature: list[float] | None = None
     """Its colours when it last stood clear and plainly was what the tracker looks for."""
+    met: set[int] = field(default_factory=set)
+    """The ids that it has overlapped since it last stood clear."""
     stature: float = 1.0
     """Its height against the usual one at its spot."""
     measured_at: tuple[float, float] = (math.inf, math.inf)

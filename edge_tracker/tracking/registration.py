@@ -13,45 +13,55 @@ from edge_tracker.tracking.layer import Layer
 
 Homography = NDArray[np.float64]
 
-MOST_CORNERS = 150
+MOST_CORNERS = 120
 FEWEST_CORNERS = 12
-RENEW_AFTER_S = 0.5
-F2F = 1
-RTH = 0.3
-AGREE = 0.25
+RENEW_AFTER_S = 0.4
 LARGEST_ZOOM = 1.2
+RTH = 0.5
+AGREE = 0.25
 
 
 class Registration:
-    """Tracks corners of the background into each frame. Matching the background, not the last frame, cannot drift."""
+    """Follows corners from frame to frame, and fits a homography to how far they have come since they were chosen.
+
+    Over one frame a slow vehicle's corners would pass for the ground's, and drag the fit along.
+    """
 
     def __init__(self) -> None:
-        self._corners = np.zeros((0, 1, 2), np.float32)
-        self._renewed_at = -math.inf
+        self._last: Plane | None = None
+        self._first = self._corners = np.zeros((0, 1, 2), np.float32)
+        self._so_far: Homography = np.eye(3)
+        self._chosen_at = -math.inf
 
-    def find(self, background: Plane, luma: Plane, cover: Plane, seconds: float) -> Homography | None:
-        """The warp from the background to the frame, in pixel indices, or None if they do not match."""
-        if F2F:
-            background, self._last = getattr(self, '_last', luma), luma.copy()
-        if seconds - self._renewed_at > RENEW_AFTER_S or len(self._corners) < 2 * FEWEST_CORNERS:
-            clear = cv2.resize((cover == 0).view(np.uint8), luma.shape[::-1], interpolation=cv2.INTER_NEAREST)
-            found = cv2.goodFeaturesToTrack(background, MOST_CORNERS, 0.005, len(luma) / 16, mask=clear)
-            self._corners = np.asarray([] if found is None else found, np.float32).reshape(-1, 1, 2)
-            self._renewed_at = seconds
+    def find(self, luma: Plane, cover: Plane, seconds: float) -> Homography | None:
+        """The warp from the last frame to this one, in pixel indices, or None if they do not match."""
+        last, self._last = self._last, luma.copy()
+        if last is None:
+            return np.eye(3)
+        if seconds - self._chosen_at > RENEW_AFTER_S or len(self._corners) < 3 * FEWEST_CORNERS:
+            self._choose(last, cover, seconds)
         corners, self._corners = self._corners, self._corners[:0]
         if len(corners) < FEWEST_CORNERS:
             return None
-        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(background, luma, corners, corners.copy(), winSize=(11, 11))
+        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(last, luma, corners, corners.copy(), winSize=(11, 11))
         kept = tracked.ravel() > 0
         if kept.sum() < FEWEST_CORNERS:
             return None
-        warp, agreeing = cv2.findHomography(corners[kept], moved[kept], cv2.RANSAC, RTH, maxIters=200)
-        if warp is None or agreeing.sum() < max(FEWEST_CORNERS, AGREE * len(corners)):
+        so_far, agreeing = cv2.findHomography(self._first[kept], moved[kept], cv2.RANSAC, RTH, maxIters=200)
+        if so_far is None or agreeing.sum() < max(FEWEST_CORNERS, AGREE * len(corners)):
             return None
-        if not 1 / LARGEST_ZOOM < math.sqrt(abs(np.linalg.det(warp[:2, :2]))) < LARGEST_ZOOM:
+        warp = so_far @ np.linalg.inv(self._so_far)
+        if not 1 / LARGEST_ZOOM < math.sqrt(abs(np.linalg.det(warp[:2, :2] / warp[2, 2]))) < LARGEST_ZOOM:
             return None
-        self._corners = np.asarray(cv2.perspectiveTransform(corners[kept], warp), np.float32)
+        self._first, self._corners = self._first[kept], np.asarray(moved[kept], np.float32)
+        self._so_far = np.asarray(so_far, np.float64)
         return np.asarray(warp, np.float64)
+
+    def _choose(self, luma: Plane, cover: Plane, seconds: float) -> None:
+        clear = cv2.resize((cover == 0).view(np.uint8), luma.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        found = cv2.goodFeaturesToTrack(luma, MOST_CORNERS, 0.003, len(luma) / 14, mask=clear)
+        self._first = self._corners = np.asarray([] if found is None else found, np.float32).reshape(-1, 1, 2)
+        self._so_far, self._chosen_at = np.eye(3), seconds
 
 
 def carry(layers: list[Layer], warp: Homography) -> None:

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels.patch import Body, Picture
+from edge_tracker.kernels.wsl import Wsl
 from edge_tracker.tracking import life
 from edge_tracker.tracking.births import Births
 from edge_tracker.tracking.blobs import find_blobs
 from edge_tracker.tracking.boxes import area, shared_area
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.foreground import Foreground
-from edge_tracker.tracking.identity import Register
+from edge_tracker.tracking.identity import Register, left_behind
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import MOVING_PACE, Layer
 from edge_tracker.tracking.perspective import Perspective
@@ -118,6 +119,10 @@ class Stage:
 
     def _review(self, frame: Frame) -> None:
         for layer in list(self.layers):
+            if layer not in self.layers:
+                continue
+            if layer.id and layer.own < 0.7 * layer.in_view:
+                layer.met.update(other.id for other in self.layers if other is not layer and shared_area(layer.box, other.box))
             at_ease = layer.merit > 1 and layer.support > 0.5 and not layer.doubt
             if at_ease and frame.seconds - layer.weighed_at < RELAXED_S and layer.in_view > 0.5:
                 continue
@@ -139,16 +144,17 @@ class Stage:
         if alive and layer.belief > RETURN:
             old = self._register.continued_by(layer)
             if old or life.earned(layer):
+                if not old and (old := left_behind(layer, self.layers)):
+                    self.layers.remove(old)
                 self._register.confirm(layer, old)
         return alive
 
     def _measure(self, layer: Layer) -> None:
         """Learn from a layer that stands clear. Its height is fitted afresh, or the perspective would teach itself."""
-        layer.measured_at, layer.signature = (layer.body.x, layer.body.y), layer.look.signature()
-        if self.fitter.traits.rigid:
-            return
+        layer.measured_at = layer.body.x, layer.body.y
         body = layer.body.copy()
         self.fitter.place(body, [other.body for other in self.layers if other is not layer], 5)
+        self._register.recognise(layer, Wsl(self.fitter.patch, body.pose).signature(), self.layers)
         if self.fitter.patch.measure(body.pose, RING)[0] > 0.9:
             self.perspective.add(body, layer.id)
             stature = body.height / self.perspective.expect(body)[0]
