@@ -171,6 +171,6 @@ def fit(
             body.stretch *= exp(step[3])
             body.angle += step[4]
             body.shear += step[5]
-            if largest < 0.004:
+            if largest < 0.008:
                 break
             patch.read(picture, body.warp())

@@ -9,6 +9,7 @@ from simd cimport WIDEST, clamp, const_floats, const_octets, f32, floats, greate
 
 cdef enum:
     RUN = 16
+    STRETCH = 64
 
 cdef struct Tuning:
     float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1, gate, grow, back
@@ -168,32 +169,47 @@ cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept 
         open_[2 * x + 1] = share
 
 
+cdef inline bint any_set(const uint8_t* values, Py_ssize_t count) noexcept nogil:
+    cdef uint8_t found = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        found |= values[i]
+    return found
+
+
 def learn(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover,
     float[:, :, ::1] luma_model, float[:, :, ::1] chroma_model,
-    float seconds, float mean_rate, float variance_rate, float patience, int turn, int turns,
+    float seconds, float mean_rate, float variance_rate, float patience, Py_ssize_t turn, int turns, int rests,
 ):
     """Advance the model by `seconds` wherever `cover` (half size) is 0, in one of every `turns` pairs of rows.
 
-    Foreground that has kept still for `patience` seconds becomes background at once.
+    Foreground that has kept still for `patience` seconds becomes background at once. A stretch with no foreground
+    is visited once in `rests` of its turns, for a step that many times as long.
     """
-    cdef Py_ssize_t columns = luma.shape[1], y, half
-    cdef Rates rates = Rates(seconds, mean_rate, variance_rate, patience)
-    cdef float[WIDEST] open_, step
+    cdef Py_ssize_t columns = luma.shape[1], y, half, x, count, stretch
+    cdef Rates busy = Rates(seconds, mean_rate, variance_rate, patience), rates
+    cdef Rates quiet = Rates(seconds * rests, lesser(mean_rate * rests, 1), lesser(variance_rate * rests, 0.5), patience)
+    cdef float[STRETCH] open_, step
     with nogil:
-        for y in range(luma.shape[0]):
-            half = y // 2
-            if half % turns != turn:
+        for half in range(luma.shape[0] // 2):
+            if half % turns != turn % turns:
                 continue
-            if y % 2 == 0:
-                open_row(&cover[half, 0], open_, columns // 2)
-            learn_luma_row(
-                &luma[y, 0], &foreground[y, 0], open_, &luma_model[0, y, 0], &luma_model[1, y, 0],
-                &luma_model[2, y, 0], &luma_model[3, y, 0], step, rates, columns,
-            )
-            if y % 2 == 0:
+            for stretch in range((columns + STRETCH - 1) // STRETCH):
+                x = stretch * STRETCH
+                count, rates = min(<Py_ssize_t>STRETCH, columns - x), busy
+                if not any_set(&foreground[2 * half, x], count):
+                    if (half // turns + turn // turns) % rests:
+                        continue
+                    rates = quiet
+                open_row(&cover[half, x // 2], open_, count // 2)
+                for y in range(2 * half + 1, 2 * half - 1, -1):
+                    learn_luma_row(
+                        &luma[y, x], &foreground[y, x], open_, &luma_model[0, y, x], &luma_model[1, y, x],
+                        &luma_model[2, y, x], &luma_model[3, y, x], step, rates, count,
+                    )
                 learn_chroma_row(
-                    &u[half, 0], &v[half, 0], step, open_, &chroma_model[0, half, 0], &chroma_model[1, half, 0],
-                    &chroma_model[2, half, 0], variance_rate, columns // 2,
+                    &u[half, x // 2], &v[half, x // 2], step, open_, &chroma_model[0, half, x // 2],
+                    &chroma_model[1, half, x // 2], &chroma_model[2, half, x // 2], rates.variance, count // 2,
                 )

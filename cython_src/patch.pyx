@@ -2,7 +2,7 @@
 from libc.math cimport cos, fabs, fabsf, sin, sqrt
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
-from simd cimport clamp, const_floats, const_octets, const_words, f32, floats, octets, total, wide, words
+from simd cimport clamp, const_floats, const_octets, const_words, f32, floats, greater, lesser, octets, total, wide, words
 
 import numpy as np
 
@@ -117,13 +117,16 @@ cdef wide yield_cells(
 ) noexcept nogil:
     cdef int column, row
     cdef float taken
-    cdef Warp start
+    cdef Warp start, end
     for row in range(rows):
         start = moved(to_other, 0, row)
-        for column in range(columns):  # vectorised
-            taken = shape[cell_at(start.x + start.a * column, start.y + start.c * column)]
-            free[column] *= 1 - taken
-            front[column] *= 1 - nearer * taken
+        end = moved(start, columns - 1, 0)
+        if greater(start.x, end.x) > 1 and lesser(start.x, end.x) < COLUMNS - 2:
+            if greater(start.y, end.y) > 1 and lesser(start.y, end.y) < ROWS - 2:
+                for column in range(columns):  # vectorised
+                    taken = shape[cell_at(start.x + start.a * column, start.y + start.c * column)]
+                    free[column] *= 1 - taken
+                    front[column] *= 1 - nearer * taken
         free += columns
         front += columns
 
@@ -190,18 +193,22 @@ cdef inline uint32_t between(uint32_t a, uint32_t b, uint32_t share) noexcept no
     )
 
 
+cdef enum:
+    BATCH_ROWS = 8  # so that the scratch arrays stay in the first cache
+    BATCH = BATCH_ROWS * (COLUMNS + 2 * REACH)
+
 cdef struct Image:
     const uint32_t* pixels
     const uint8_t* seen
-    int stride, columns, rows, level
+    int columns, rows, level
 
 
 cdef wide resample(
     Image image, Warp warp, int columns, int rows, floats foreground, floats luma, floats u, floats v, floats seen
 ) noexcept nogil:
-    cdef int[WINDOW] at, seen_at
-    cdef uint32_t[WINDOW] across, down
-    cdef uint32_t[2 * WINDOW] upper, lower
+    cdef int[BATCH] at, seen_at
+    cdef uint32_t[BATCH] across, down
+    cdef uint32_t[2 * BATCH] upper, lower
     cdef int column, row, i, fine_x, fine_y, count = columns * rows
     cdef int last_x = ((image.columns >> image.level) - 1) * 256 - 1, last_y = ((image.rows >> image.level) - 1) * 256 - 1
     cdef float x, y, inside_x, inside_y, fineness = 256 >> image.level
@@ -215,10 +222,10 @@ cdef wide resample(
             seen_at[i] = (<int>inside_y >> 1) * (image.columns >> 1) + (<int>inside_x >> 1)
             fine_x = <int>clamp(inside_x * fineness - 128, 0, last_x)
             fine_y = <int>clamp(inside_y * fineness - 128, 0, last_y)
-            at[i], across[i], down[i] = (fine_y >> 8) * image.stride + (fine_x >> 8), fine_x & 255, fine_y & 255
+            at[i], across[i], down[i] = (fine_y >> 8) * image.columns + (fine_x >> 8), fine_x & 255, fine_y & 255
     for i in range(count):
         memcpy(upper + 2 * i, image.pixels + at[i], 8)
-        memcpy(lower + 2 * i, image.pixels + at[i] + image.stride, 8)
+        memcpy(lower + 2 * i, image.pixels + at[i] + image.columns, 8)
     if image.seen:
         for i in range(count):
             seen[i] *= image.seen[seen_at[i]] * f32(1 / 255.0)
@@ -255,15 +262,19 @@ cdef class Patch:
 
     cdef void read(self, Picture picture, Warp warp) noexcept nogil:
         cdef float cell_area = fabsf(warp.a * warp.d - warp.b * warp.c)
-        cdef int level = (cell_area > 6) + (cell_area > 24), columns = picture.levels.shape[2]
+        cdef int level = (cell_area > 6) + (cell_area > 24), columns = picture.levels.shape[2], row = 0, at
         cdef const uint8_t* seen = NULL
         if picture.seen is not None:
             seen = &picture.seen[0, 0]
         picture.build(level)
-        resample(
-            Image(&picture.levels[level, 0, 0], seen, columns, columns, picture.levels.shape[1], level),
-            warp, self.columns, self.rows, self.foreground, self.luma, self.u, self.v, self.seen,
-        )
+        cdef Image image = Image(&picture.levels[level, 0, 0], seen, columns, picture.levels.shape[1], level)
+        while row < self.rows:
+            at = row * self.columns
+            resample(
+                image, moved(warp, 0, row), self.columns, min(<int>BATCH_ROWS, self.rows - row),
+                self.foreground + at, self.luma + at, self.u + at, self.v + at, self.seen + at,
+            )
+            row += BATCH_ROWS
 
     def sample(self, Picture picture, Body body, list others, int margin_columns=0, int margin_rows=0):
         """Read the cells under `body` and a margin, and share them with `others`. Lower feet are nearer."""

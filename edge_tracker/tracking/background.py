@@ -16,7 +16,7 @@ MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
 _HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-INTERP=2
+INTERP=1
 GA=1.2
 GB=20
 GC=0.85
@@ -73,6 +73,8 @@ class Lesson(NamedTuple):
     """Foreground that has kept still for this many seconds becomes background."""
     turn: int = 0
     turns: int = 1
+    rests: int = 1
+    """Where there is no foreground, only one turn in this many is taken."""
 
 
 class Background:

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from edge_tracker.frame import Plane
+from edge_tracker.kernels import blobs as kernel
 
 BLOB_LEVEL = 130
-JOIN = 5
+JOIN = np.ones((5, 3), np.uint8)
 
 
 class Blob(NamedTuple):
@@ -24,18 +25,16 @@ class Blob(NamedTuple):
 
 def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: float) -> list[Blob]:
     """Largest first."""
-    small = cv2.resize(foreground, cover.shape[::-1], interpolation=cv2.INTER_AREA)
-    solid = (small > BLOB_LEVEL) & (cover < 128)
-    mask = (solid if seen is None else solid & (seen > 128)).view(np.uint8)
-    if cv2.countNonZero(mask) < shortest / 2:
+    mask = np.empty_like(cover)
+    if kernel.unexplained(foreground, cover if seen is None else cover | ~seen, BLOB_LEVEL, mask) < shortest * shortest / 16:
         return []
-    contours, _ = cv2.findContours(cv2.dilate(mask, np.ones((JOIN, 3), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    contours, _ = cv2.findContours(cv2.dilate(mask, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     blobs = []
     for contour in contours:
         left, top, width, height = cv2.boundingRect(contour)
         if max(width, height) >= 1 + shortest / 2:
             piece = mask[top : top + height, left : left + width]
-            if (area := cv2.countNonZero(piece)) >= shortest / 2:
+            if (area := cv2.countNonZero(piece)) >= shortest * shortest / 16:
                 x, y, width, height = cv2.boundingRect(piece)
                 left, top, piece = 2 * (left + x), 2 * (top + y), piece[y : y + height, x : x + width]
                 blobs.append(Blob(4 * area, (left, top, left + 2 * width, top + 2 * height), piece))
@@ -45,9 +44,7 @@ def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: fl
 def heads(blob: Blob) -> list[tuple[float, int, int]]:
     """The peaks of a blob's skyline, highest first: x, the top, and the bottom of the blob below."""
     rows, columns = blob.mask.shape
-    filled = blob.mask.any(axis=0)
-    tops = np.where(filled, blob.mask.argmax(axis=0), rows).tolist()
-    bottoms = np.where(filled, rows - blob.mask[::-1].argmax(axis=0), 0).tolist()
+    tops, bottoms = kernel.skyline(blob.mask)
     peaks = []
     for column in sorted(range(columns), key=tops.__getitem__):
         top = tops[column]

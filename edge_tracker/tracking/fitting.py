@@ -27,6 +27,10 @@ HEIGHT_TIE = 180.0
 STRETCH_TIE = 100.0
 LEAN_TIE = 150.0
 STEER = 2.0
+COURSE = 0.04
+COURSE_STEP = 0.2
+STEPS = 3
+SOFT2 = 0.05
 SOFT = 0.4
 YOUNG = 0.2
 PULL = 0.02
@@ -54,7 +58,9 @@ class Fitter:
         priors = [self._predict(layer, dt) for layer in order]
         again = []
         for layer, prior in zip(order, priors, strict=True):
-            if seconds - layer.searched_at >= SEARCH_EVERY_S:
+            if layer.on_course and layer.pace * dt < COURSE_STEP:
+                layer.searched_at = seconds
+            elif seconds - layer.searched_at >= SEARCH_EVERY_S:
                 self._search(layer, bodies, seconds)
                 if layer.id and layer.own < 0.85 * layer.in_view:
                     again.append((layer, prior))
@@ -134,15 +140,17 @@ class Fitter:
             self._change_pose(layer, pose, seconds)
         # A tie per second makes shape change as fast at any frame rate.
         firm = (1 if layer.id else YOUNG) * (1 if self.traits.standing else SOFT) / dt
-        shift = SHIFT_TIE * min(1, (seconds - layer.born) / 0.7) ** 2 * (1 if self.traits.standing else SOFT) + 10
+        shift = SHIFT_TIE * min(1, (seconds - layer.born) / 0.7) ** 2 * (1 if self.traits.standing else SOFT2) + 10
         ties = shift, shift, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, 1500 / dt
-        affine.fit(patch, self.picture, body, prior, ties, layer.look, ALPHA, 3)
+        affine.fit(patch, self.picture, body, prior, ties, layer.look, ALPHA, STEPS)
         self._limit(body)
         layer.box = body.bounds()
         self._measure(layer)
 
     def _learn(self, layer: Layer, prior: Body, seconds: float, dt: float) -> None:
         body = layer.body
+        missed = layer.distance_from((prior.x, prior.y))
+        layer.on_course = missed < COURSE and layer.own > 0.85 and layer.support > 0.55 and layer.merit > 0.3
         evidence = min(1, 2 * layer.own * layer.support + 0.1)
         gain = evidence * max(1 - math.exp(-dt / VELOCITY_S), dt / (seconds - layer.born + dt / 100)) / dt
         drag = 1 - HIDDEN_DRAG * dt * (1 - evidence)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
-from edge_tracker.kernels import smoothing
+from edge_tracker.kernels import blobs, smoothing
 from edge_tracker.tracking.background import STILL, Background, Lesson, Survey
 from edge_tracker.tracking.registration import Homography, Registration
 from edge_tracker.tracking.track import View
@@ -22,7 +22,8 @@ YOUNG_PATIENCE_S = 0.9
 YOUTH_S = 20.0
 DOUBT_S = 12.0
 RESUMED_AGE_S = 5.0
-MOVING_AGE_S = 1.0
+MOVING_AGE_S = 0.5
+RESTS = 3
 DARKEST = 16
 UNLIKE_FOR_S = 1.0
 MOVED_FOR_S = 3.0
@@ -45,7 +46,8 @@ class Foreground:
         self.map: Plane = np.zeros((0, 0), np.uint8)
         self.cover: Plane = self.map
         """Half size. The background does not learn where this is set."""
-        self._raw, self._turn = self.map, 0
+        self._raw = self._spare = self.map
+        self._turn = 0
         self._learned_at = self._alike_at = self._moved_at = -math.inf
 
     def update(self, frame: Frame) -> Plane:
@@ -59,6 +61,7 @@ class Foreground:
         """Set `map` and `view`."""
         if self.map.shape != frame.y.shape:
             self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
+            self._spare = self.cover.copy()
             if self.background and self.background.luma.shape[1:] != frame.y.shape:
                 self.background = None
         background = self.background or self._start(frame)
@@ -92,15 +95,14 @@ class Foreground:
             self.background.doubt(frame)
         elif self.age > DOUBT_S:
             self.background.typical = None
-        unexplained = (self.map[::8, ::8] > 128) & (self.cover[::4, ::4] == 0)
-        self.upset = max(np.count_nonzero(unexplained) / unexplained.size, self.upset * math.exp(-step / 2))
+        self.upset = max(blobs.unexplained(self.map, self.cover, 128, self._spare) / self.cover.size, self.upset * math.exp(-step / 2))
         turns = min(round(ROUND_S / max(step, 1e-3)), 16) or 1
-        seconds, self._turn = step * turns, (self._turn + 1) % turns
+        seconds, self._turn = step * turns, (self._turn + 1) % 2**30
         # A young background holds whoever was in the first frame, and knows nothing of the leaves.
         patience = min(PATIENCE_S, YOUNG_PATIENCE_S + PATIENCE_S * self.age / YOUTH_S) if self.upset < 0.4 else 0.3
         mean_rate = min(1, seconds / min(MEAN_MEMORY_S, self.age + FIRST_MEMORY_S))
         variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, FIRST_MEMORY_S + self.age / 3))
-        lesson = Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns)
+        lesson = Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, 1 if self.age < 2 else RESTS)
         self.background.learn(frame, self.map, self.cover, lesson)
 
     def resume(self, luma: NDArray[np.float32], chroma: NDArray[np.float32], frame: Frame) -> bool | None:

@@ -11,6 +11,7 @@ from edge_tracker.tracking.verifier import Verifier
 
 SIZE_WEIGHT = 1.5
 SIZE_BONUS = 1.0
+WIDE = 10
 FILL = 0.4
 
 
@@ -36,4 +37,8 @@ class Judge:
         patch.sample(self._fitter.picture, body, [])
         in_view, _, inside = patch.measure(body.pose, SILHOUETTE)
         ring, _, outside = patch.measure(body.pose, RING)
-        return 10 * (inside / (in_view + 0.05) - outside / (ring + 0.05) - FILL) - 3 * max(0, 0.8 - in_view)
+        wide = body.copy()
+        wide.height *= 1.6
+        patch.sample(self._fitter.picture, wide, [])
+        around, _, beyond = patch.measure(body.pose, RING)
+        return -WIDE * beyond / (around + 0.2) + 10 * (inside / (in_view + 0.05) - outside / (ring + 0.05) - FILL) - 3 * max(0, 0.8 - in_view)

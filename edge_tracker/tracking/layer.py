@@ -35,6 +35,8 @@ class Layer:
     vy: float = 0.0
     spin: float = 0.0
     heading: float = 0.0
+    on_course: bool = False
+    """It stands clear and was found where it was expected, so the next frame needs no search."""
     lying: bool = False
     searched_at: float = -math.inf
 
@@ -68,7 +70,6 @@ class Layer:
     weighed_at: float = 0.0
     seen_at: float = 0.0
     stirred_at: float = 0.0
-    debug: dict = field(default_factory=dict)
 
     @property
     def pace(self) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from edge_tracker.tracking.background import Outline
-from edge_tracker.tracking.boxes import grown, nesting, shared_area
+from edge_tracker.tracking.boxes import area, grown, nesting, shared_area
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.traits import Traits
 
@@ -18,7 +18,8 @@ PART_RATE = 1.0
 NESTED = 0.65
 HASTE = 1.0
 UPSET = 0.2
-OVER = 2.5
+OVER = 1.0
+UNDER = 0.65
 LOST_S = 0.4
 MIN_SUPPORT = 0.22
 BIAS = -0.7
@@ -29,7 +30,8 @@ LEVEL_EDGES = 15
 CLUTTER = 0.2
 STILL_CONFIRM = 6
 LIKE_SLOW = 4.0
-PART = 1.5
+PART = 2.0
+LIMB = 0.2
 HIDE = 1.0
 HIDE_BELOW = 0.0
 
@@ -47,7 +49,6 @@ def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float
     layer.score += (max(score, -5) - layer.score) * (1 - math.exp(-dt / 0.2))
     if outline.restless > 0.15 or layer.stirred_at > seconds:
         layer.stirred_at = seconds
-    layer.debug.update(outline._asdict(), score=score, merit=layer.merit, stretch=layer.body.stretch, support=layer.support, own=layer.own, view=layer.in_view, like=layer.likeness, h=layer.body.height, upset=0)
     return dt
 
 
@@ -62,17 +63,26 @@ def audition(
     evidence += SIZE_BIAS * min(math.log(layer.body.height / (2 * traits.shortest)) - 0.3, 1) + (0 if traits.standing else OVER)
     if traits.standing:
         evidence -= LEVEL_EDGES * max(0, 0.48 - outline.upright)
-    if _is_limb(layer, layers):
+    if _is_limb(layer, layers) or (not traits.standing and _is_under(layer, layers)):
         evidence = min(evidence, 0)
-    layer.debug["q"] = evidence
     layer.belief = max(-0.3, layer.belief + dt * max(1, HASTE * min(layer.pace, 3)) * min(max(evidence, -CAP), CAP * layer.own * min(1, outline.restless / LIVELY)))
     now = layer.weighed_at
     return layer.doubt < 0.15 and now - layer.stirred_at < 0.7 and (layer.belief > -0.3 or now - layer.born < 1)
 
 
 def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
-    tall, near = PART * layer.body.height, grown(layer.box, 0.1 * layer.body.height)
-    return any(other.body.height > tall and other.score > -2 and shared_area(near, other.box) for other in layers)
+    """Whether it touches a much larger layer, whose arm, leg or bag it may be."""
+    large = PART * area(layer.box)
+    return any(
+        area(other.box) > large and other.score > -2 and shared_area(layer.box, grown(other.box, LIMB * other.body.height))
+        for other in layers
+    )
+
+
+def _is_under(layer: Layer, layers: list[Layer]) -> bool:
+    """Seen from above, two bodies cannot share a spot."""
+    size = area(layer.box)
+    return any(other.id and area(other.box) > size and nesting(layer.box, other.box) > UNDER for other in layers)
 
 
 def _is_part(layer: Layer, layers: list[Layer]) -> bool:
@@ -92,6 +102,8 @@ def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], tr
     if layer.own > 0.7 * layer.in_view and not (score > 0 and layer.merit < 1 and _is_limb(layer, layers)):
         layer.merit += dt * min(5 * layer.pace, 1) * (min(score, 2) / 2 if score > 0 else -0.5 * (score < -2))
         layer.merit = min(layer.merit, 4)
+    if not traits.standing and _is_under(layer, layers):
+        return False
     if part:
         layer.hidden_for += PART_RATE * dt
     elif layer.own < (traits.hidden_below + HIDE_BELOW) * layer.in_view:

@@ -27,7 +27,8 @@ from edge_tracker.tracking.scene import SavedScene
 from edge_tracker.tracking.shapes import ShapeModel
 
 REVIEW_EVERY_S = 0.09
-RELAXED_S = 0.25
+RELAXED_S = 0.4
+APART = 0.8
 MOST_TRIES = 24
 GHOST = 0.4
 MEASURE_SCORE = 0.5
@@ -137,7 +138,7 @@ class Stage:
         outline = self.foreground.background.outline(frame, self.foreground.map, layer.box)
         dt = life.weigh(layer, score, outline, frame.seconds)
         if layer.id:
-            if layer.own > 0.9 and layer.score > MEASURE_SCORE and layer.distance_from(layer.measured_at) > 0.15:
+            if layer.own > 0.9 and layer.score > MEASURE_SCORE and layer.distance_from(layer.measured_at) > (0.15 if layer.met or len(self.perspective.samples) < 40 else APART):
                 self._measure(layer)
             return life.endure(layer, score, outline, self.layers, traits, dt)
         alive = life.audition(layer, score, outline, self.foreground.upset, self.layers, traits, dt)

@@ -27,6 +27,6 @@ class Traits:
 
 TRAITS: dict[Kind, Traits] = {
     "upright": Traits(True, False, (0.35, 0.2), (0.6, 2.2), 12, 0.25, 3.0),
-    "overhead": Traits(False, False, (1.0, 1.0), (0.6, 1.8), 12, 0.55, 0.2),
+    "overhead": Traits(False, False, (1.5, 1.5), (0.6, 1.8), 17, 0.55, 0.2),
     "vehicle": Traits(False, True, (0.5, 1.0), (0.6, 2.6), 6, 0.5, 0.5),
 }
