@@ -22,11 +22,12 @@ OVER = 1.0
 UNDER = 0.65
 LOST_S = 0.4
 MIN_SUPPORT = 0.22
-BIAS = -0.7
+BIAS = -0.9
 SIZE_BIAS = 2.4
 CAP = 3.0
 TRUST = 0.0
-LEVEL_EDGES = 15
+LEVEL_EDGES = 35
+TINY = 4
 CLUTTER = 0.2
 STILL_CONFIRM = 6
 LIKE_SLOW = 4.0
@@ -62,7 +63,7 @@ def audition(
     # A few pixels look like anything by chance, and a car's edges lie level.
     evidence += SIZE_BIAS * min(math.log(layer.body.height / (2 * traits.shortest)) - 0.3, 1) + (0 if traits.standing else OVER)
     if traits.standing:
-        evidence -= LEVEL_EDGES * max(0, 0.48 - outline.upright)
+        evidence -= LEVEL_EDGES * max(0, 0.47 - outline.upright) + TINY * max(0, math.log(24 / layer.body.height))
     if _is_limb(layer, layers) or (not traits.standing and _is_under(layer, layers)):
         evidence = min(evidence, 0)
     layer.belief = max(-0.3, layer.belief + dt * max(1, HASTE * min(layer.pace, 3)) * min(max(evidence, -CAP), CAP * layer.own * min(1, outline.restless / LIVELY)))

@@ -28,7 +28,9 @@ def _prepare(mean: NDArray[np.float32], model: ShapeModel) -> Pose:
     near, far = (cv2.dilate((shape > 0.4).astype(np.float32), np.ones((size, size), np.uint8)) for size in (3, 7))
     halo = np.pad(np.maximum(near, 0.4 * far)[1:-1, 1:-1], 1)
     planes = np.array([shape, np.clip((shape - 0.1) / (HARD - 0.1), 0, 1), halo, far * (shape < 0.1)], np.float32)
-    width = model.patch_width * float(np.clip(mean.max(axis=0) / 0.6, 0, 1).mean())
+    # A walker's box would flicker with the stride, so all upright poses share one width.
+    profiles = (model.means if model.kind == "upright" else mean).max(axis=-2)
+    width = model.patch_width * float(np.clip(profiles / 0.6, 0, 1).mean())
     cell = model.patch_width / columns, PATCH_ROWS / BODY_ROWS / rows
     # Blur and shade make foreground a little larger than its cause.
     return Pose(planes, cell, (BOX_W * width, BOX_H), 0.7 if model.kind == "vehicle" else 0)

@@ -28,7 +28,7 @@ from edge_tracker.tracking.shapes import ShapeModel
 
 REVIEW_EVERY_S = 0.09
 RELAXED_S = 0.4
-APART = 0.8
+APART = 0.5
 MOST_TRIES = 24
 GHOST = 0.4
 MEASURE_SCORE = 0.5
