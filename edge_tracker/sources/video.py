@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -77,8 +78,9 @@ class VideoFile:
         stream, kind = self._stream, self._container.format.name
         if kind == "avi":
             return float(stream.frames * (stream.time_base or 0))
-        if kind.startswith("matroska") and (clock := stream.metadata.get("DURATION", "")).count(":") == 2:
-            hours, minutes, seconds = map(float, clock.split(":"))
+        clock = re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", ""))
+        if kind.startswith("matroska") and clock:
+            hours, minutes, seconds = map(float, clock.groups())
             return min(3600 * hours + 60 * minutes + seconds, (self._container.duration or 0) / av.time_base)
         return 0.0
 
