@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind",
         choices=("upright", "overhead", "vehicle"),
-        help="how the objects behave (default: upright or overhead, whichever fits better)",
+        help="how the objects behave (default: upright or overhead, judged from the silhouettes)",
     )
     parser.add_argument(
         "--review", type=Path, metavar="DIR", help="save the silhouettes here, and wait while you delete or crop any"

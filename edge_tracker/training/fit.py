@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,8 +21,11 @@ FOLDS = 3
 MOST_TESTED = 300
 STRETCHES = (0.85, 1.0, 1.18)
 """The tracker adapts each track's width, so every model may try these."""
+TALL, STOCKY = 2.0, 1.2
+"""Height over width."""
+MOSTLY = 0.7
 CLEAR_GAIN = 0.02
-POOR_FIT = 0.62
+POOR_FIT = 0.6
 """Lone people and cars fit better than this. Groups and clutter do not."""
 
 
@@ -29,24 +33,16 @@ POOR_FIT = 0.62
 class Comparison:
     """Mean overlaps, from 0 to 1, on the same silhouettes."""
 
+    kind: Kind
     trained: float
-    built_in: dict[Kind, float]
-
-    @property
-    def rival(self) -> Kind:
-        return max(self.built_in, key=self.built_in.__getitem__)
+    built_in: float
 
     @property
     def verdict(self) -> str:
-        best = self.built_in[self.rival]
-        if max(self.trained, best) < POOR_FIT:
-            return (
-                f"Nothing fits well: this model {self.trained:.0%}, the built-in {self.rival} {best:.0%}."
-                " Weed the silhouettes with --review, or record people one at a time."
-            )
-        if self.trained >= best + CLEAR_GAIN:
-            return f"Switch to this model: it fits {self.trained:.0%}, and the built-in {self.rival} {best:.0%}."
-        return f"Use the built-in {self.rival}: it fits {best:.0%}, and this model {self.trained:.0%}."
+        figures = f"this model fits {self.trained:.0%}, and the built-in {self.kind} {self.built_in:.0%}."
+        if max(self.trained, self.built_in) < POOR_FIT:
+            return f"Nothing fits well: {figures} Weed the silhouettes with --review, or record people one at a time."
+        return f"{'Switch' if self.trained >= self.built_in + CLEAR_GAIN else 'No need to switch'}: {figures}"
 
 
 def overlaps(model: ShapeModel, silhouettes: Sequence[Silhouette], patch_width: float) -> NDArray[np.float32]:
@@ -64,11 +60,12 @@ def overlaps(model: ShapeModel, silhouettes: Sequence[Silhouette], patch_width: 
     return np.asarray(np.max(fits, axis=0), np.float32)
 
 
-def built_in_fits(silhouettes: Sequence[Silhouette], kinds: Sequence[Kind]) -> dict[Kind, float]:
-    """Best first."""
-    width = fitting_width(silhouettes)
-    fits = {kind: float(overlaps(ShapeModel.load(kind), silhouettes, width).max(axis=1).mean()) for kind in kinds}
-    return dict(sorted(fits.items(), key=lambda fit: -fit[1]))
+def likely_kind(silhouettes: Sequence[Silhouette]) -> Kind:
+    """People who stand up the picture are tall or, in a steep view, have their bulk above their legs."""
+    aspect = statistics.median(len(one.mask) / one.mask.shape[1] for one in silhouettes)
+    halves = (np.array_split(one.mask, 2) for one in silhouettes)
+    top_heavy = statistics.fmean(bool(upper.sum() > lower.sum()) for upper, lower in halves)
+    return "upright" if aspect > TALL or (aspect > STOCKY and top_heavy > MOSTLY) else "overhead"
 
 
 def held_out_fit(model: ShapeModel, silhouettes: Sequence[Silhouette], seed: int = 0) -> float:
@@ -89,8 +86,9 @@ def held_out_fit(model: ShapeModel, silhouettes: Sequence[Silhouette], seed: int
 def train(
     silhouettes: Sequence[Silhouette], *, kind: Kind | None = None, poses: int = 4, seed: int = 0
 ) -> tuple[ShapeModel, Comparison]:
-    """Learn a model and test it. With no `kind`, these are people who behave as those of the nearest built-in model."""
+    """Learn a model, and test it beside the built-in one of its kind."""
+    kind = kind or likely_kind(silhouettes)
+    model = learn_model(silhouettes, kind=kind, poses=poses, seed=seed)
     sample = silhouettes[:: math.ceil(len(silhouettes) / MOST_TESTED)]
-    built_in = built_in_fits(sample, ("vehicle",) if kind == "vehicle" else ("upright", "overhead"))
-    model = learn_model(silhouettes, kind=kind or next(iter(built_in)), poses=poses, seed=seed)
-    return model, Comparison(held_out_fit(model, sample, seed), built_in)
+    built_in = overlaps(ShapeModel.load(kind), sample, fitting_width(sample)).max(axis=1).mean()
+    return model, Comparison(kind, held_out_fit(model, sample, seed), float(built_in))

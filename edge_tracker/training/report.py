@@ -30,7 +30,7 @@ def summary(model: ShapeModel, found: Harvest) -> str:
 
 
 def render(name: str, model: ShapeModel, found: Harvest, fit: Comparison) -> str:
-    scores = {"This model": fit.trained} | {f"Built-in {kind}": score for kind, score in fit.built_in.items()}
+    scores = {"This model": fit.trained, f"Built-in {fit.kind}": fit.built_in}
     poses = [f"Pose {number + 1}" for number in range(len(model.means))]
     return Template((files("edge_tracker.training") / "report.html").read_text("utf-8")).substitute(
         name=html.escape(name),

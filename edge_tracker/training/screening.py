@@ -26,7 +26,7 @@ SPECK_SHARE = 0.06
 SIZE_SPREAD = 1.3
 """How much larger or smaller than is usual at its height in the picture a blob may be."""
 PAIR_SIZE = 1.17
-"""A walk that is this much larger than usual throughout is two who walk abreast."""
+"""A walk that is this much larger and wider than usual throughout is two who walk abreast."""
 SHAPE_SPREAD = 3.0
 """In median absolute deviations of the overlap with the usual shape."""
 
@@ -70,7 +70,9 @@ def outlier_faults(blobs: Sequence[Blob], silhouettes: Sequence[Silhouette]) -> 
     cut = along_edge & (along_edge[~specks].mean() < 0.5)
     sizes = _relative_sizes(blobs, ~cut & ~specks)
     walks = np.array([one.walk for one in silhouettes])
-    pairs = np.isin(walks, [walk for walk in set(walks) if np.median(sizes[walks == walk]) > PAIR_SIZE])
+    aspects = np.array([blob.mask.shape[1] / len(blob.mask) for blob in blobs])
+    excess = np.minimum(sizes, aspects / np.median(aspects[~specks]))
+    pairs = np.isin(walks, [walk for walk in set(walks) if np.median(excess[walks == walk]) > PAIR_SIZE])
     odd_size = specks | pairs | (sizes > SIZE_SPREAD) | (sizes < 1 / SIZE_SPREAD)
     patches = normalise(silhouettes, fitting_width(silhouettes))
     usual = np.average(patches, axis=0, weights=np.where(cut | odd_size, 1e-6, 1)) >= 0.5
@@ -83,11 +85,14 @@ def outlier_faults(blobs: Sequence[Blob], silhouettes: Sequence[Silhouette]) -> 
 
 
 def _relative_sizes(blobs: Sequence[Blob], trusted: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Each size over the usual one at its row, which follows a line of least absolute error."""
+    """Each size over the usual one at its row, which follows a line of least absolute error.
+
+    Large blobs weigh more, since fragments are many and small.
+    """
     sizes = np.array([blob.size for blob in blobs])
     rows = np.array([(1, blob.centre.imag) for blob in blobs])
     weights = trusted.astype(np.float64)
     for _ in range(10):
         expected = rows @ np.linalg.lstsq(rows * weights[:, None], sizes * weights, rcond=None)[0]
-        weights = trusted / np.sqrt(abs(sizes - expected) + 0.5)
+        weights = trusted * np.sqrt(sizes / (abs(sizes - expected) + 0.5))
     return np.asarray(sizes / np.maximum(expected, 1), np.float64)
