@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -33,10 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check(args)
+    gc.disable()  # collecting while scikit-learn loads finds nothing, and takes a fifth of that time
     from edge_tracker.training import report
     from edge_tracker.training.fit import train
     from edge_tracker.training.harvest import Harvest
 
+    gc.freeze()
+    gc.enable()
     page = args.output.with_suffix(".report.html")
     with replacing(args.output) as model_draft, replacing(page) as page_draft:
         found = Harvest.joined([_read(path, args.seed, pictures=bool(args.review)) for path in args.inputs])
