@@ -13,7 +13,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import MqttSection
+from edge_tracker.service.settings import Broker
 
 KEEP_ALIVE_SECONDS = 15
 ANSWER_SECONDS = 5.0
@@ -27,7 +27,7 @@ class Connection:
     It is never used again once lost, because paho would resend old retained messages after the new ones.
     """
 
-    def __init__(self, settings: MqttSection, client_id: str, will: tuple[str, str] | None = None) -> None:
+    def __init__(self, broker: Broker, client_id: str, will: tuple[str, str] | None = None) -> None:
         """Block until the broker has accepted the login, or raise an InputError that says why not."""
         self.received: deque[MQTTMessage] = deque()
         self._answer: ReasonCode | None = None
@@ -37,14 +37,14 @@ class Connection:
         client.on_connect = lambda _client, _data, _flags, answer, _properties: setattr(self, "_answer", answer)
         client.on_message = lambda _client, _data, message: self.received.append(message)
         client.on_socket_open = lambda _client, _data, link: _send_at_once(link)
-        client.username_pw_set(settings.username, settings.secret)
+        client.username_pw_set(broker.username, broker.password)
         if will:
             client.will_set(*will, qos=1, retain=True)
         try:
-            self._log_in(settings)
+            self._log_in(broker)
         except (OSError, ValueError) as error:
             self.close(cleanly=False)
-            raise InputError(f"broker {settings}: {_cause(error)}") from None
+            raise InputError(f"broker {broker}: {_cause(error)}") from None
 
     @property
     def alive(self) -> bool:
@@ -89,13 +89,13 @@ class Connection:
         if link := self._client.socket():
             link.close()
 
-    def _log_in(self, settings: MqttSection) -> None:
-        if settings.encrypted:
+    def _log_in(self, broker: Broker) -> None:
+        if broker.tls:
             try:
-                self._client.tls_set_context(ssl.create_default_context(cafile=settings.ca_file))
+                self._client.tls_set_context(ssl.create_default_context(cafile=broker.ca_file))
             except OSError as error:
-                raise InputError(f"mqtt.ca_file {settings.ca_file}: {error.strerror}") from None
-        self._client.connect(*settings.address, KEEP_ALIVE_SECONDS)
+                raise InputError(f"mqtt.ca_file {broker.ca_file}: {error.strerror}") from None
+        self._client.connect(broker.host, broker.port, KEEP_ALIVE_SECONDS)
         deadline = time.monotonic() + ANSWER_SECONDS
         while self._answer is None and self.alive and time.monotonic() < deadline:
             self.exchange(0.1)

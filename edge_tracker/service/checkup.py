@@ -55,5 +55,5 @@ def _try_broker(config: Config) -> str:
     if not config.mqtt:
         return "broker: none, so `run` prints the events"
     # Under the service's own client id, this would throw a running service off the broker.
-    Connection(config.mqtt, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
-    return f"broker {config.mqtt}: ok; topics start with {topic(config.device_name, '')}"
+    Connection(config.mqtt.broker, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
+    return f"broker {config.mqtt.broker}: ok; topics start with {topic(config.device_name, '')}"

@@ -31,6 +31,7 @@ from edge_tracker.counting import Anchor, Layout, Line, Point, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
 from edge_tracker.service.identity import default_name
+from edge_tracker.service.settings import Broker, Settings
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 
@@ -159,16 +160,11 @@ class MqttSection(Login):
     tracks_per_second: float = Field(2, ge=0, le=30)
 
     @property
-    def encrypted(self) -> bool:
-        """Whoever names a certificate or the port for TLS does not mean to send a password in the clear."""
-        return bool(self.ca_file or self.port == TLS_PORT) if self.tls is None else self.tls
-
-    @property
-    def address(self) -> tuple[str, int]:
-        return self.host, self.port or (TLS_PORT if self.encrypted else PLAIN_PORT)
-
-    def __str__(self) -> str:
-        return "{}:{}".format(*self.address)
+    def broker(self) -> Broker:
+        # Whoever names a certificate or the port for TLS does not mean to send a password in the clear.
+        tls = bool(self.ca_file or self.port == TLS_PORT) if self.tls is None else self.tls
+        port = self.port or (TLS_PORT if tls else PLAIN_PORT)
+        return Broker(**dict(self) | {"port": port, "tls": tls, "password": self.secret})
 
     @model_validator(mode="after")
     def _password_has_user(self) -> Self:
@@ -242,6 +238,18 @@ class Config(Section):
         if camera.source is None:
             raise InputError('the config names no camera: add [camera] with source = "picamera", a device or a URL')
         return Source(camera.source, camera.username, camera.secret, camera.rotate, camera.fps)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(
+            name=self.device_name,
+            source=self.source,
+            shape=self.shape,
+            moving_camera=self.moving_camera,
+            layout=self.layout,
+            reset_at=self.room.reset_at,
+            broker=self.mqtt.broker if self.mqtt else None,
+        )
 
     @property
     def layout(self) -> Layout:

@@ -11,7 +11,6 @@ from datetime import datetime
 from edge_tracker.counting import Event, LineCrossed
 from edge_tracker.frame import Frame
 from edge_tracker.service import systemd
-from edge_tracker.service.config import Config
 from edge_tracker.service.daily import reset_if_due
 from edge_tracker.service.health import Health
 from edge_tracker.service.keeper import Keeper
@@ -19,6 +18,7 @@ from edge_tracker.service.messages import EventEncoder, Status, state_message
 from edge_tracker.service.outbox import Outbox
 from edge_tracker.service.outlets import MqttOutlet, Outlet, SetRoom
 from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.service.settings import Settings
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 
@@ -38,19 +38,21 @@ VIEW_PROBLEMS = {
 class Daemon:
     def __init__(
         self,
-        config: Config,
+        settings: Settings,
         camera: Camera,
         store: Store | None,
         outbox: Outbox,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._config, self._camera, self._clock = config, camera, clock
-        self._pipeline = Pipeline(config.layout, shape=config.shape, moving_camera=config.moving_camera)
+        self._reset_at, self._camera, self._clock = settings.reset_at, camera, clock
+        self._pipeline = Pipeline(settings.layout, shape=settings.shape, moving_camera=settings.moving_camera)
         self._tracker, self._counter = self._pipeline.tracker, self._pipeline.counter
         self._health = Health(clock())
         self._keeper = Keeper(store, self._tracker, self._health, clock())
         self._counter.totals = self._keeper.record.totals
-        self._outlet = MqttOutlet(config, config.mqtt, self._keeper.record, outbox) if config.mqtt else Outlet()
+        self._outlet = (
+            MqttOutlet(settings, settings.broker, self._keeper.record, outbox) if settings.broker else Outlet()
+        )
         self._encoder = EventEncoder()
         self._status: Status = "starting"
         self._available = False
@@ -110,7 +112,7 @@ class Daemon:
         self._health.note("camera", problem)
         self._health.note("view", VIEW_PROBLEMS.get(self._status))
         if self._health.due(now):
-            reset_if_due(self._keeper.record, self._config.room.reset_at, datetime.now())
+            reset_if_due(self._keeper.record, self._reset_at, datetime.now())
             self._keeper.save_totals()
             self._report(self._status)
             lost = self._outlet.events_lost

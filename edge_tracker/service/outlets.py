@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from edge_tracker.frame import Frame
 from edge_tracker.service import discovery
-from edge_tracker.service.config import Config, MqttSection
 from edge_tracker.service.identity import topic
 from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
 from edge_tracker.service.outbox import Outbox
 from edge_tracker.service.publisher import Publisher
+from edge_tracker.service.settings import Broker, Settings
 from edge_tracker.service.store import Record
 from edge_tracker.tracking.track import Track
 
@@ -59,22 +59,22 @@ class Outlet:
 class MqttOutlet(Outlet):
     """Notes in `record` what it leaves on the broker, and clears what an earlier config left there."""
 
-    def __init__(self, config: Config, settings: MqttSection, record: Record, outbox: Outbox) -> None:
-        self._name = name = config.device_name
+    def __init__(self, settings: Settings, broker: Broker, record: Record, outbox: Outbox) -> None:
+        self._name = name = settings.name
         self._record, self._outbox = record, outbox
-        self._tracks_period = 1 / settings.tracks_per_second if settings.tracks_per_second else None
+        self._tracks_period = 1 / broker.tracks_per_second if broker.tracks_per_second else None
         self._tracks_due, self._had_tracks = 0.0, False
         subscriptions = [topic(name, "room/set"), topic(name, "relearn")]
-        subscriptions += [discovery.STATUS_TOPIC] if settings.discovery else []
-        self._publisher = Publisher(settings, name, subscriptions, outbox)
+        subscriptions += [discovery.STATUS_TOPIC] if broker.discovery else []
+        self._publisher = Publisher(broker, name, subscriptions, outbox)
         record.name = old = record.name or name
         if old != name:
             left_behind = [topic(old, leaf) for leaf in ("availability", "state", "health")]
             for place in (discovery.discovery_topic(old), *left_behind):
                 self._publisher.retain(place, "")
-        self._components = components = discovery.components(name, config.layout)
+        self._components = components = discovery.components(name, settings.layout)
         self._removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
-        if settings.discovery:
+        if broker.discovery:
             record.entities = [*self._removed, *components]
             self._announce(components)
         elif record.entities:

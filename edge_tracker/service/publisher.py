@@ -12,9 +12,9 @@ from paho.mqtt.client import MQTTMessage
 
 from edge_tracker.errors import InputError
 from edge_tracker.service.broker import Connection
-from edge_tracker.service.config import MqttSection
 from edge_tracker.service.identity import slug, topic
 from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.settings import Broker
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +25,8 @@ FAREWELL_SECONDS = 3.0
 class Publisher:
     """Holds the latest value of each retained topic, and sends them all again on every connection."""
 
-    def __init__(self, settings: MqttSection, name: str, subscriptions: list[str], outbox: Outbox) -> None:
-        self._settings, self._name, self._subscriptions, self._outbox = settings, name, subscriptions, outbox
+    def __init__(self, broker: Broker, name: str, subscriptions: list[str], outbox: Outbox) -> None:
+        self._broker, self._name, self._subscriptions, self._outbox = broker, name, subscriptions, outbox
         self._availability = topic(name, "availability")
         self._retained = {self._availability: "offline"}
         self._unsent: dict[str, str] = {}
@@ -70,14 +70,14 @@ class Publisher:
             self._connection = self._dialled.get()
             self._connection.subscribe(self._subscriptions)
             self.repeat_retained()
-            log.info("broker %s: connected, publishing under %s", self._settings, topic(self._name, ""))
+            log.info("broker %s: connected, publishing under %s", self._broker, topic(self._name, ""))
         if connection := self._connection:
             connection.exchange()
             self.flush()
             while connection.received:
                 yield connection.received.popleft()
             if not connection.alive:
-                log.warning("broker %s: the connection was lost", self._settings)
+                log.warning("broker %s: the connection was lost", self._broker)
                 self._connection = None
                 self._outbox.rewind()
                 self._dial(after=FIRST_RETRY_SECONDS)
@@ -106,7 +106,7 @@ class Publisher:
     def _keep_dialling(self, delay: float) -> None:
         while not self._closing.wait(delay):
             try:
-                connection = Connection(self._settings, f"edge_{slug(self._name)}", (self._availability, "offline"))
+                connection = Connection(self._broker, f"edge_{slug(self._name)}", (self._availability, "offline"))
             except InputError as error:
                 log.warning("%s", error)
                 delay = min(max(2 * delay, FIRST_RETRY_SECONDS), LONGEST_RETRY_SECONDS)

@@ -78,7 +78,7 @@ def daemon(folder, config, outbox=None):
         patch.multiple("edge_tracker.service.publisher", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
         Store(folder / "state") as store,
     ):
-        settings = validate_config(tomllib.loads(config), folder)
+        settings = validate_config(tomllib.loads(config) | {"camera": {"source": "picamera"}}, folder).settings
         running = Daemon(settings, puppet, store, Outbox() if outbox is None else outbox, puppet.clock)
         thread = threading.Thread(target=running.run, args=(lambda: False,))
         thread.start()

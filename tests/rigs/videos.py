@@ -14,7 +14,7 @@ def film(path, images, fps=10):
 
 
 def as_a_camera_sends_it(video, path, size):
-    """No B-frames, and a key frame every second."""
-    options = f"-vf scale={size} -c:v libx264 -preset veryfast -bf 0 -g 10"
+    """With a key frame every second."""
+    options = f"-vf scale={size} -c:v libx264 -g 10"
     subprocess.run(["ffmpeg", "-v", "error", "-i", video, *options.split(), path], check=True)
     return path

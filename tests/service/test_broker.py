@@ -22,7 +22,9 @@ def dial(broker, **changes):
     settings = {
         key: value for key, value in (settings | {"ca_file": str(broker.certificate)} | changes).items() if value
     }
-    return Connection(validate_config({"mqtt": settings}).mqtt, "test", ("edge-tracker/hall/availability", "offline"))
+    return Connection(
+        validate_config({"mqtt": settings}).mqtt.broker, "test", ("edge-tracker/hall/availability", "offline")
+    )
 
 
 def test_a_login_over_tls_publishes_and_leaves_a_will(guarded):
@@ -59,5 +61,5 @@ def test_a_closed_port_is_named(guarded):
     [("", 1883, False), ("tls = true", 8883, True), ("port = 8883", 8883, True), ('ca_file = "a"', 8883, True)],
 )
 def test_a_certificate_or_its_port_means_tls(keys, port, encrypted):
-    settings = validate_config(tomllib.loads(f"[mqtt]\n{keys}")).mqtt
-    assert (settings.address[1], settings.encrypted) == (port, encrypted)
+    settings = validate_config(tomllib.loads(f"[mqtt]\n{keys}")).mqtt.broker
+    assert (settings.port, settings.tls) == (port, encrypted)

@@ -107,7 +107,7 @@ def test_passwords_come_from_files_and_are_never_shown(load, tmp_path, monkeypat
     text = "[mqtt]\nusername = 'ann'\n[camera]\nsource = 'rtsp://bob:s3cret@camera/1'"
     (tmp_path / "mqtt_password").write_bytes(b" s3cret \r\n")
     assert load(text).mqtt.secret == " s3cret "
-    assert "s3cret" not in f"{load(text)} {load(text)!r} {load(text).source}"
+    assert "s3cret" not in f"{load(text)} {load(text)!r} {load(text).settings}"
     (tmp_path / "credentials").mkdir()
     (tmp_path / "credentials/mqtt_password").write_text("\n")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path / "credentials"))

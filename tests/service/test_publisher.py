@@ -10,7 +10,7 @@ from tests.rigs.processes import eventually
 def test_an_event_that_a_dying_broker_confirmed_is_not_sent_again(broker, next_is_an_event, monkeypatch):
     monkeypatch.setattr("edge_tracker.service.publisher.FAREWELL_SECONDS", 0)
     heard, outbox = broker.listen(), Outbox()
-    settings = validate_config({"mqtt": {"host": "127.0.0.1", "port": broker.port}}).mqtt
+    settings = validate_config({"mqtt": {"host": "127.0.0.1", "port": broker.port}}).mqtt.broker
     publisher = Publisher(settings, "hall", ["unused"], outbox)
     eventually(lambda: list(publisher.exchange()) or publisher.delivered)
     outbox.add("first")

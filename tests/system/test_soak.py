@@ -41,7 +41,8 @@ class LoopedCamera:
 
 @pytest.mark.long
 def test_memory_after_a_day_is_within_5_percent_of_the_first_hours(tmp_path, broker):
-    config, camera, outbox = validate_config(tomllib.loads(DOOR + MIDDLE + broker.section)), LoopedCamera(), Outbox()
+    text = "[camera]\nsource = 'picamera'\n" + DOOR + MIDDLE + broker.section
+    config, camera, outbox = validate_config(tomllib.loads(text)).settings, LoopedCamera(), Outbox()
     with Store(tmp_path / "state") as store:
         Daemon(config, camera, store, outbox, camera.clock).run(lambda: False)
         counted = store.load_record().totals.of("door")

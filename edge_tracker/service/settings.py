@@ -1,0 +1,35 @@
+"""What the daemon takes from its config, as plain values."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass, field
+
+from edge_tracker.counting import Layout
+from edge_tracker.sources.source import Source
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Broker:
+    host: str
+    port: int
+    username: str | None
+    password: str | None = field(repr=False)
+    tls: bool
+    ca_file: str | None
+    discovery: bool
+    tracks_per_second: float
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    name: str
+    source: Source
+    shape: str
+    moving_camera: bool
+    layout: Layout
+    reset_at: datetime.time | None
+    broker: Broker | None
