@@ -163,8 +163,16 @@ class MqttSection(Login):
     def broker(self) -> Broker:
         # Whoever names a certificate or the port for TLS does not mean to send a password in the clear.
         tls = bool(self.ca_file or self.port == TLS_PORT) if self.tls is None else self.tls
-        port = self.port or (TLS_PORT if tls else PLAIN_PORT)
-        return Broker(**dict(self) | {"port": port, "tls": tls, "password": self.secret})
+        return Broker(
+            host=self.host,
+            port=self.port or (TLS_PORT if tls else PLAIN_PORT),
+            username=self.username,
+            password=self.secret,
+            tls=tls,
+            ca_file=self.ca_file,
+            discovery=self.discovery,
+            tracks_per_second=self.tracks_per_second,
+        )
 
     @model_validator(mode="after")
     def _password_has_user(self) -> Self:
