@@ -10,12 +10,15 @@ GRID = ROWS, COLUMNS
 
 
 cdef class Pose:
-    """`planes` are the silhouette, what it hides, its halo, and then any regions for `Patch.measure`. Lengths are in heights."""
+    """`planes` are the silhouette, what it hides, its halo, and then any regions for `Patch.measure`.
 
-    def __init__(self, const float[:, :, ::1] planes, (float, float) cell, (float, float) size, float squareness):
+    `box` is its width, its height and how far it is lifted. All lengths are in body heights.
+    """
+
+    def __init__(self, const float[:, :, ::1] planes, (float, float) cell, (float, float, float) box, float squareness):
         self.planes, self.shape, self.solid, self.halo = planes, &planes[0, 0, 0], &planes[1, 0, 0], &planes[2, 0, 0]
         self.cell_width, self.cell_height = cell
-        self.width, self.height = size
+        self.width, self.height, self.lift = box
         self.squareness = squareness
         self.area = total(self.shape, CELLS)
 
@@ -48,7 +51,8 @@ cdef class Body:
         cdef double cosine = fabs(cos(self.angle)), sine = fabs(sin(self.angle))
         cdef double across = reach(width * cosine, length * sine, self.pose.squareness)
         cdef double down = reach(width * sine, length * cosine, self.pose.squareness)
-        return self.x - across, self.y - down, self.x + across, self.y + down
+        cdef double y = self.y - self.height * self.pose.lift
+        return self.x - across, y - down, self.x + across, y + down
 
     def matrix(self):
         """The 2x3 matrix from a cell's column and row to pixel indices."""
@@ -112,23 +116,38 @@ cdef wide paint_row(const_floats halo, Warp back, octets cover, int count) noexc
         cover[x] = max(cover[x], value)
 
 
-cdef wide yield_cells(
-    const_floats shape, Warp to_other, float nearer, floats free, floats front, int columns, int rows
+cdef float[4] OWN
+def tune(a, b, c, d):
+    OWN[0], OWN[1], OWN[2], OWN[3] = a, b, c, d
+
+
+cdef wide yield_row(
+    const_floats solid, const_floats grey, Warp to_other, float nearer, const_floats luma, floats free, floats front, int count
 ) noexcept nogil:
-    cdef int column, row
-    cdef float taken
+    """Give up cells to another body: as far as its silhouette covers them, and its appearance explains them."""
+    cdef int column, cell
+    cdef float error, claim
+    cdef float a = OWN[0], b = OWN[1], c = OWN[2], d = OWN[3]
+    for column in range(count):  # vectorised
+        cell = cell_at(to_other.x + to_other.a * column, to_other.y + to_other.c * column)
+        error = luma[column] - grey[cell]
+        claim = 1 / (1 + error * error * d)
+        free[column] *= 1 - solid[cell] * (1 - a * (1 - claim))
+        front[column] *= 1 - solid[cell] * (nearer * (1 - b * (1 - claim)) + (1 - nearer) * c * claim)
+
+
+cdef void yield_cells(Patch patch, Body other, Warp to_other, bint nearer) noexcept nogil:
+    cdef int row, at
     cdef Warp start, end
-    for row in range(rows):
-        start = moved(to_other, 0, row)
-        end = moved(start, columns - 1, 0)
+    for row in range(patch.rows):
+        start, at = moved(to_other, 0, row), row * patch.columns
+        end = moved(start, patch.columns - 1, 0)
         if greater(start.x, end.x) > 1 and lesser(start.x, end.x) < COLUMNS - 2:
             if greater(start.y, end.y) > 1 and lesser(start.y, end.y) < ROWS - 2:
-                for column in range(columns):  # vectorised
-                    taken = shape[cell_at(start.x + start.a * column, start.y + start.c * column)]
-                    free[column] *= 1 - taken
-                    front[column] *= 1 - nearer * taken
-        free += columns
-        front += columns
+                yield_row(
+                    other.pose.solid, other.grey, start, nearer, patch.luma + at, patch.free + at, patch.front + at,
+                    patch.columns,
+                )
 
 
 cdef wide pack_row(
@@ -277,8 +296,8 @@ cdef class Patch:
             row += BATCH_ROWS
 
     def sample(self, Picture picture, Body body, list others, int margin_columns=0, int margin_rows=0):
-        """Read the cells under `body` and a margin, and share them with `others`. Lower feet are nearer."""
-        cdef Warp warp = moved(body.warp(), -margin_columns, -margin_rows), theirs
+        """Read the cells under `body` and a margin, and share them with those `others` that are dressed. Lower feet are nearer."""
+        cdef Warp warp = moved(body.warp(), -margin_columns, -margin_rows)
         cdef Body other
         cdef float left, top, right, bottom, span, feet = body.y + body.height / 2
         cdef int i
@@ -290,15 +309,13 @@ cdef class Patch:
                 self.free[i] = self.front[i] = 1
         for other in others:
             span = other.height * max(0.5, other.stretch * other.pose.width / 2)
-            if other.rank < body.rank or other is body:
+            if other.rank < body.rank or other is body or not other.grey:
                 continue
             if left - span < other.x < right + span and top - span < other.y < bottom + span:
                 with nogil:
-                    theirs = other.warp()
                     yield_cells(
-                        other.pose.solid, chained(inverse(theirs), warp),
+                        self, other, chained(inverse(other.warp()), warp),
                         other.rank > body.rank or other.y + other.height / 2 > feet,
-                        self.free, self.front, self.columns, self.rows,
                     )
 
     def measure(self, Pose pose, int plane):

@@ -1,5 +1,5 @@
 """Appearance as a mixture of wandering, stable and lost parts per cell (Jepson, Fleet and El-Maraghi)."""
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Patch, Pose
+from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Pose
 from libc.math cimport fabsf, sqrtf
 from simd cimport const_floats, f32, floats, greater, ramp, total, wide
 
@@ -85,6 +85,10 @@ cdef class Wsl:
     def follow(self, Wsl last):
         """Take over the previous frame from the pose that saw it."""
         self.previous = last.previous
+
+    def dress(self, Body body):
+        """Let `body` claim pixels by this appearance, as it is now and later."""
+        body.grey, body.grey_owner = self.mean, self
 
     def learn(self, Patch patch, Pose pose, float rate):
         """Learn the cells of `patch` that are seen and that no other body may own."""

@@ -105,7 +105,7 @@ def examples(
     from_above = list(steep_views(chance))
     for _ in tqdm(range(SCENES), disable=None):
         scene = Mockup(chance, math.exp(chance.uniform(math.log(13), math.log(90))))
-        if scene.sometimes(0.65):
+        if scene.sometimes(0.62):
             draw_people(scene, silhouettes, from_above)
         else:
             draw_thing(scene)

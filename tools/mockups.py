@@ -175,12 +175,19 @@ def _lump(scene: Mockup, mask: Map) -> None:
     mask[reach + scene.between(0, 0.5) * scene.noise(scene.between(0.1, 0.6)) < 1] = 1
 
 
+def _insect(scene: Mockup, mask: Map) -> None:
+    """Close to the lens it is a smooth oval, as slim as a person but with no head. Far people are ovals too."""
+    slimmest = 0.35 if scene.unit > 22 else 0.65
+    oval = (scene.side / 2,) * 2, (scene.unit * scene.between(slimmest, 0.8), scene.unit), scene.between(-30, 30)
+    cv2.ellipse(mask, oval, (1,), -1)
+
+
 def _leaves(scene: Mockup, mask: Map) -> None:
     grain = scene.between(0.05, 0.8)
     mask[scene.noise(grain) + 0.5 * scene.noise(grain / 3) + 0.7 * scene.noise(1) > scene.between(0, 1.5)] = 1
 
 
-THINGS: list[Callable[[Mockup, Map], None]] = [_car, _car, _car, _animal, _animal_head_on, _slab, _lump, _lump, _leaves]
+THINGS: list[Callable[[Mockup, Map], None]] = [_car, _car, _car, _animal, _animal_head_on, _slab, _slab, _lump, _lump, _insect, _leaves]
 
 
 def draw_thing(scene: Mockup) -> None:

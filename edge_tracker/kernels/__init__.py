@@ -1,1 +1,7 @@
-"""Compiled loops, built from cython_src/. They check nothing: their callers in `tracking` do."""
+"""Compiled loops, built from cython_src/. They check nothing: their callers do."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Octets = NDArray[np.uint8]
+Floats = NDArray[np.float32]

@@ -19,11 +19,11 @@ _HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
 INTERP=1
 GA=1.2
 GB=20
-GC=0.85
+GC=0.8
 PROVEN_S=3.0
 TYPICAL=6
 
-TUNE = dict(luma_floor=3, chroma_floor=3, weak=0.2, dark0=0.6, dark1=0.4, t0=4, t1=16, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.15, back=1.0)
+TUNE = dict(luma_floor=4.5, chroma_floor=4.5, weak=0.18, dark0=0.6, dark1=0.4, t0=4, t1=22, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.15, back=1.0)
 
 
 class Survey(NamedTuple):

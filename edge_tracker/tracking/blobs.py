@@ -11,7 +11,7 @@ import numpy as np
 from edge_tracker.frame import Plane
 from edge_tracker.kernels import blobs as kernel
 
-BLOB_LEVEL = 130
+BLOB_LEVEL = 120
 JOIN = np.ones((5, 3), np.uint8)
 
 

@@ -17,12 +17,12 @@ from edge_tracker.tracking.traits import TRAITS
 
 STUNE = dict(even=0.35, taken=0.3, cap=80)
 SEARCH_EVERY_S = 0.09
-LOOK_WEIGHT = 0.5
+LOOK_WEIGHT = 0.8
 SURPRISE = 0.08
 ALPHA = 20.0
 SIGMA0 = 0.02
 AGILE = 1.0
-SHIFT_TIE = 2500.0
+SHIFT_TIE = 2000.0
 HEIGHT_TIE = 180.0
 STRETCH_TIE = 100.0
 LEAN_TIE = 150.0
@@ -30,14 +30,18 @@ STEER = 2.0
 COURSE = 0.04
 COURSE_STEP = 0.2
 STEPS = 3
+OA=0
+OB=0
+OC=0
+OD=1/600
 SOFT2 = 0.05
 SOFT = 0.4
 YOUNG = 0.2
 PULL = 0.02
-STRETCH_PULL = 3.0
+STRETCH_PULL = 4.0
 LEAN_PULL = 0.5
 VELOCITY_S = 0.45
-HALF_LIFE_S = 0.7
+HALF_LIFE_S = 0.5
 TRANSITION = 0.002
 HIDDEN_DRAG = 0.0
 
@@ -45,6 +49,7 @@ HIDDEN_DRAG = 0.0
 class Fitter:
     def __init__(self, model: ShapeModel, picture: Picture, perspective: Perspective) -> None:
         search.tune(STUNE)
+        __import__('edge_tracker.kernels.patch').kernels.patch.tune(OA, OB, OC, OD)
         self.poses, self.traits = prepare_poses(model), TRAITS[model.kind]
         self.picture, self.perspective, self.patch = picture, perspective, Patch()
         self._switch_costs = (-TRANSITION * np.log(model.transitions + 0.01)).tolist()
@@ -85,6 +90,7 @@ class Fitter:
         """A new layer, dressed in what lies under `body`."""
         self.patch.sample(self.picture, body, others)
         look, pose = Wsl(self.patch, body.pose), self.poses.index(body.pose)
+        look.dress(body)
         layer = Layer(body, pose, look, seconds, body.bounds(), (body.x, body.y))
         layer.weighed_at = layer.seen_at = layer.stirred_at = seconds
         self._measure(layer)
@@ -178,4 +184,5 @@ class Fitter:
         if seconds - worn > 2 * HALF_LIFE_S:
             look = layer.look.copy()
         look.follow(layer.look)
+        look.dress(layer.body)
         layer.look, layer.pose, layer.body.pose = look, pose, self.poses[pose]

@@ -14,7 +14,7 @@ from edge_tracker.tracking.registration import Homography, Registration
 from edge_tracker.tracking.track import View
 
 ROUND_S = 0.25
-FIRST_MEMORY_S = 0.4
+FIRST_MEMORY_S = 0.7
 MEAN_MEMORY_S = 3.0
 VARIANCE_MEMORY_S = 3.0
 PATIENCE_S = 3.0

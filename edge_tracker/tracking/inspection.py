@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
 from edge_tracker.kernels.patch import Body
+from edge_tracker.tracking.boxes import grown
 from edge_tracker.tracking.poses import SILHOUETTE
 from edge_tracker.tracking.stage import Stage
 
@@ -43,7 +44,10 @@ def inspect(stage: Stage | None, source: tuple[int, int]) -> Inspection:
     for layer in sorted(shown, key=lambda layer: layer.box[3]):
         body = layer.body
         shape = np.asarray(body.pose.planes)[SILHOUETTE]
-        owners[cv2.warpAffine(shape, body.matrix(), (columns, rows)) > 0.45] = layer.id
+        left, top, right, bottom = (max(0, int(side)) for side in grown(layer.box, 0.2 * body.height))
+        if (region := owners[top:bottom, left:right]).size:
+            matrix = body.matrix() - [(0, 0, left), (0, 0, top)]
+            region[cv2.warpAffine(shape, matrix, region.shape[::-1]) > 0.45] = layer.id
         _, stable, mean, *_ = layer.look.planes()
         ellipse = _ellipse(body, source[0] / columns) if stage.fitter.traits.rigid else None
         pose, grey, weight = (image.astype(np.uint8) for image in (255 * shape, mean, 255 * stable))

@@ -20,7 +20,7 @@ class Judge:
 
     def __init__(self, fitter: Fitter) -> None:
         self._fitter = fitter
-        self._verifier = Verifier() if fitter.traits.standing else None
+        self._verifier = Verifier(fitter.poses) if fitter.traits.standing else None
 
     def log_odds(self, body: Body) -> float:
         fitter = self._fitter

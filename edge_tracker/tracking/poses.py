@@ -14,6 +14,7 @@ SILHOUETTE, SOLID, HALO, RING = range(4)
 HARD = 0.6
 SHARP = 1.4
 BOX_W = 0.87
+LIFT = 0.022
 BOX_H = 0.95
 
 
@@ -33,4 +34,4 @@ def _prepare(mean: NDArray[np.float32], model: ShapeModel) -> Pose:
     width = model.patch_width * float(np.clip(profiles / 0.6, 0, 1).mean())
     cell = model.patch_width / columns, PATCH_ROWS / BODY_ROWS / rows
     # Blur and shade make foreground a little larger than its cause.
-    return Pose(planes, cell, (BOX_W * width, BOX_H), 0.7 if model.kind == "vehicle" else 0)
+    return Pose(planes, cell, (BOX_W * width, BOX_H, LIFT if model.kind == 'upright' else 0), 0.7 if model.kind == "vehicle" else 0)

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.kernels import trees
-from edge_tracker.kernels.patch import Body, Patch, Picture
+from edge_tracker.kernels.patch import Body, Patch, Picture, Pose
+from edge_tracker.tracking.poses import prepare_poses
+from edge_tracker.tracking.shapes import ShapeModel
 
 MARGIN = 4
 """Cells of context on every side: a car or a group shows itself by what lies beside the silhouette."""
@@ -32,10 +34,20 @@ class Describer:
 class Verifier:
     """Boosted trees, trained on made-up foreground by `tools/build_verifier.py`."""
 
-    def __init__(self) -> None:
+    def __init__(self, poses: list[Pose]) -> None:
+        """`poses` are those of the bodies that it will judge, which may be of a trained model."""
+        built_in = prepare_poses(ShapeModel.load("upright"))
+        self._body, self._widening = Body(built_in[0], 0, 0, 1), _breadth(poses) / _breadth(built_in)
         with (files("edge_tracker") / "models" / "verifier.npz").open("rb") as file, np.load(file) as arrays:
             self._describer = Describer(arrays["boxes"])
             self._asks, self._values = arrays["asks"], arrays["values"]
 
     def log_odds(self, picture: Picture, body: Body) -> float:
-        return trees.vote(self._describer.describe(picture, body), self._asks, self._values)
+        twin = self._body
+        twin.x, twin.y, twin.height, twin.angle = body.x, body.y, body.height, body.angle
+        twin.stretch = body.stretch * self._widening
+        return trees.vote(self._describer.describe(picture, twin), self._asks, self._values)
+
+
+def _breadth(poses: list[Pose]) -> float:
+    return sum(pose.area * pose.cell_width for pose in poses) / len(poses)

@@ -1,0 +1,4 @@
+from edge_tracker.kernels.patch import Body, Patch, Picture
+from edge_tracker.kernels.wsl import Wsl
+
+def fit(patch: Patch, picture: Picture, body: Body, prior: Body, stiffness: tuple[float, float, float, float, float, float], look: Wsl | None, alpha: float, steps: int) -> None: ...

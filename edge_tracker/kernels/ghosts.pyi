@@ -1,0 +1,3 @@
+from edge_tracker.kernels import Floats, Octets
+
+def fade(luma: Octets, mean: Floats, typical: Floats, foreground: Octets) -> None: ...

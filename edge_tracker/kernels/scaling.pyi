@@ -1,0 +1,3 @@
+from edge_tracker.kernels import Octets
+
+def to_yuv(image: Octets, luma: Octets, u: Octets, v: Octets) -> None: ...

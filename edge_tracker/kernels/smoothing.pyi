@@ -1,0 +1,3 @@
+from edge_tracker.kernels import Octets
+
+def smooth(source: Octets, out: Octets) -> None: ...
