@@ -7,8 +7,16 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = bool(os.environ.get("EDGE_TRACKER_BOUNDS_CHECKS"))
-# No fused multiply-add, so x86 and ARM round alike. The other two let loops with comparisons and roots vectorise.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno", "-ffinite-math-only", "-fno-signed-zeros"]
+# No fused multiply-add, so x86 and ARM round alike. The others let loops with comparisons and roots vectorise.
+FLAGS = [
+    "-O3",
+    "-g0",
+    "-ffp-contract=off",
+    "-fno-trapping-math",
+    "-fno-math-errno",
+    "-ffinite-math-only",
+    "-fno-signed-zeros",
+]
 
 setup(
     ext_modules=cythonize(

@@ -2,20 +2,17 @@
 
 The six parameters are shift across, shift down (in heights), log height, log stretch, angle and shear.
 """
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Picture
+from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Picture, Pose
 from edge_tracker.kernels.wsl cimport Wsl
 from libc.math cimport cos, exp, fabs, log, sin
 from libc.string cimport memset
-from simd cimport const_floats, f32, floats, total, wide
+from simd cimport const_floats, f32, floats, lesser, total, wide
 
-# Per column: the gradient products uu, uv and vv times 1, v and v^2; gradient times residual, times 1 and v;
-# then the squared residual and the weight.
+# Per column: the gradient products uu, uv and vv times 1, v and v^2; gradient times residual, times 1 and v.
 cdef enum:
     PRODUCTS = 0
     RESIDUALS = 9
-    ERROR = 13
-    WEIGHT = 14
-    SUMS = 15
+    SUMS = 13
 
 
 cdef wide accumulate(const_floats template, const_floats seen, const_floats weight, floats sums) noexcept nogil:
@@ -121,6 +118,33 @@ cdef void solve(double[6][7] system, double* step) noexcept nogil:
         for j in range(i + 1, 6):
             step[i] -= system[i][j] * step[j]
         step[i] /= system[i][i]
+
+
+cdef wide add_squares(
+    const_floats template, const_floats values, const_floats seen, const_floats share, const_floats trust,
+    float most, floats sums,
+) noexcept nogil:
+    cdef int row, column, i
+    cdef float weight
+    for row in range(ROWS):
+        for column in range(COLUMNS):  # vectorised
+            i = row * COLUMNS + column
+            weight = seen[i] * share[i] * trust[i]
+            sums[column] += weight * lesser((template[i] - values[i]) * (template[i] - values[i]), most)
+            sums[COLUMNS + column] += weight
+
+
+def residuals(Patch patch, Pose pose, Wsl look):
+    """The mean squared residuals of shape and of appearance. Grey is from 0 to 1, and an outlier counts as 0.1."""
+    cdef float[4 * COLUMNS] sums
+    with nogil:
+        memset(sums, 0, sizeof(sums))
+        add_squares(pose.shape, patch.foreground, patch.seen, patch.free, patch.seen, 1, sums)
+        add_squares(look.mean, patch.luma, patch.seen, patch.front, look.trust, 25.5 * 25.5, sums + 2 * COLUMNS)
+    return (
+        total(sums, COLUMNS) / (total(sums + COLUMNS, COLUMNS) + 1),
+        total(sums + 2 * COLUMNS, COLUMNS) / (total(sums + 3 * COLUMNS, COLUMNS) + 1) / (255 * 255),
+    )
 
 
 def fit(

@@ -8,39 +8,34 @@ from libc.string cimport memset
 from simd cimport WIDEST, clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
 
 cdef enum:
-    RUN = 16
-    STRETCH = 64
-
-cdef struct Tuning:
-    float luma_floor, chroma_floor, weak, dark0, dark1, t0, t1, c0, c1, prop, slope, d0, d1, gate, grow, back
-
-cdef Tuning T
+    RUN = 16  # pixels that are tested together before the full model is run on them
+    STRETCH = 64  # pixels that learn together
 
 
-def tune(t):
-    global T
-    T = t
+cdef inline float squared(float a, float b) noexcept nogil:
+    return a * a + b * b
+
+
+cdef inline float luma_noise(float variance, float expected) noexcept nogil:
+    """The learned variance, above a floor that rises for bright pixels, which flicker more."""
+    return variance + f32(4.5) + f32(0.0004) * expected * expected
 
 
 cdef wide chroma_row(
     const_octets luma, const_floats mean, const_octets u, const_octets v,
     const_floats mean_u, const_floats mean_v, const_floats variance, floats distance, Py_ssize_t count,
 ) noexcept nogil:
+    """Write each pixel's squared distance in colour, allowing that shade weakens colour as it does grey."""
     cdef Py_ssize_t x
     cdef float light, seen_u, seen_v, plain, shaded, result
-    cdef Tuning t = T
     for x in range(count):  # vectorised
         light = clamp((luma[2 * x] + f32(8)) / (mean[2 * x] + f32(8)), 0.4, 1.5)
         seen_u, seen_v = u[x] - f32(128), v[x] - f32(128)
         plain = squared(seen_u - mean_u[x], seen_v - mean_v[x])
         shaded = squared(seen_u - light * mean_u[x], seen_v - light * mean_v[x])
-        result = lesser(plain, shaded) / (variance[x] + t.chroma_floor + f32(0.002) * squared(mean_u[x], mean_v[x]))
+        result = lesser(plain, shaded) / (variance[x] + f32(4.5) + f32(0.002) * squared(mean_u[x], mean_v[x]))
         distance[2 * x] = result
         distance[2 * x + 1] = result
-
-
-cdef inline float squared(float a, float b) noexcept nogil:
-    return a * a + b * b
 
 
 cdef wide suspect_row(
@@ -49,11 +44,10 @@ cdef wide suspect_row(
     """Flag the pixels that are further from the background than noise takes them."""
     cdef Py_ssize_t x
     cdef float expected, error
-    cdef Tuning t = T
     for x in range(count):  # vectorised
         expected = lesser(mean[x], 255)
         error = luma[x] - expected
-        suspect[x] = error * error > (t.gate - colour[x]) * (variance[x] + t.luma_floor + t.prop * expected * expected)
+        suspect[x] = error * error > (10 - colour[x]) * luma_noise(variance[x], expected)
 
 
 cdef wide probability_run(
@@ -63,25 +57,20 @@ cdef wide probability_run(
 ) noexcept nogil:
     cdef Py_ssize_t x
     cdef float expected, error, across, down, precision, light, texture, changed, solid
-    cdef Tuning t = T
     for x in range(start, end):  # vectorised
         expected = lesser(mean[x], 255)
         error = luma[x] - expected
         across, down = mean[x + 1] - mean[x - 1], mean_below[x] - mean_above[x]
-        # Bright pixels flicker more, and pixels on an edge change with the least shake.
-        precision = f32(1) / (
-            variance[x] + t.luma_floor + t.prop * expected * expected + t.slope * squared(across, down)
-        )
-        changed = ramp(error * error * precision + colour[x], t.d0, t.d1)
+        # Pixels on an edge change with the least shake.
+        precision = 1 / (luma_noise(variance[x], expected) + f32(0.02) * squared(across, down))
+        changed = ramp(error * error * precision + colour[x], 4, 16)  # the posterior's sigmoid, as a ramp
         # Light and shade scale a surface and its texture alike. What they cannot explain is solid.
         light = (luma[x] + f32(8)) / (expected + f32(8))
         texture = precision * squared(
             (luma[x + 1] - luma[x - 1]) - light * across, (luma_below[x] - luma_above[x]) - light * down
         )
-        solid = (
-            ramp(light, t.dark0, t.dark1) + ramp(light, 1.25, 1.6) + ramp(texture, t.t0, t.t1) + ramp(colour[x], t.c0, t.c1)
-        )
-        out[x] = <uint8_t><int>(f32(255) * changed * (t.weak + (f32(1) - t.weak) * lesser(solid, 1)))
+        solid = ramp(light, 0.6, 0.4) + ramp(light, 1.25, 1.6) + ramp(texture, 4, 22) + ramp(colour[x], 4, 14)
+        out[x] = <uint8_t><int>(255 * changed * (f32(0.18) + f32(0.82) * lesser(solid, 1)))
 
 
 def probability(
@@ -118,9 +107,14 @@ cdef struct Rates:
     float seconds, mean, variance, patience
 
 
-cdef inline float spread(float variance, float error, float rate, float restless) noexcept nogil:
+cdef inline float positive(float value) noexcept nogil:
+    """1 or 0, without the branch that would keep these loops scalar."""
+    return ramp(value, 0, 0.01)
+
+
+cdef inline float spread(float variance, float error, float rate, float eagerness) noexcept nogil:
     """Step towards the upper quartile of the squared error. Unlike a mean, it is not swollen by a passer-by."""
-    return clamp(variance * (1 + (ramp(error - variance, 0, 0.01) * (3 * restless + 1) - 1) * rate), 0.5, 4000)
+    return clamp(variance * (1 + (positive(error - variance) * (3 * eagerness + 1) - 1) * rate), 0.5, 4000)
 
 
 cdef wide learn_luma_row(
@@ -128,23 +122,23 @@ cdef wide learn_luma_row(
     floats held, floats still, floats step, Rates rates, Py_ssize_t count,
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef float seen, error, drift, waited, calm, steady, settled, rate, strayed, returned
-    cdef Tuning t = T
+    cdef float seen, error, drift, strayed, steady, waited, calm, rate, returned, eagerness
     for x in range(count):  # vectorised
         seen = luma[x]
-        error, drift = seen - mean[x], seen - held[x]
-        steady = ramp(8 * lesser(variance[x], 30) + 40 - drift * drift, 0, 0.01)
+        error, drift, strayed = seen - mean[x], seen - held[x], held[x] - mean[x]
+        steady = positive(8 * lesser(variance[x], 30) + 40 - drift * drift)
         waited = steady * (still[x] + rates.seconds)
-        strayed = held[x] - mean[x]
-        returned = (1 - steady) * ramp(strayed * strayed - 4 * greater(error * error, variance[x]), 0, 0.01)
         held[x] = seen - steady * drift
         still[x] = waited
         calm = ramp(foreground[x], 100, 0)
-        settled = ramp(waited - rates.patience, 0, 0.01) * ramp(calm, 0.8, 0.7)
-        rate = open_[x] * greater(rates.mean * calm, settled)
+        rate = open_[x] * greater(rates.mean * calm, positive(waited - rates.patience) * ramp(calm, 0.8, 0.7))
         step[x] = rate
         mean[x] += rate * error
-        variance[x] = spread(variance[x], error * error + returned * strayed * strayed, open_[x] * rates.variance, greater(t.grow * ramp(waited, 0.3, 0.2), calm) + t.back * returned)
+        # Leaves stray and come back again and again, a slow walker only once.
+        returned = (1 - steady) * positive(strayed * strayed - 4 * greater(error * error, variance[x]))
+        eagerness = greater(f32(0.15) * ramp(waited, 0.3, 0.2), calm) + returned
+        error = error * error + returned * strayed * strayed
+        variance[x] = spread(variance[x], error, open_[x] * rates.variance, eagerness)
 
 
 cdef wide learn_chroma_row(
@@ -152,12 +146,13 @@ cdef wide learn_chroma_row(
     floats mean_u, floats mean_v, floats variance, float rate, Py_ssize_t count,
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef float error_u, error_v
+    cdef float error_u, error_v, eagerness
     for x in range(count):  # vectorised
         error_u, error_v = u[x] - f32(128) - mean_u[x], v[x] - f32(128) - mean_v[x]
         mean_u[x] += step[2 * x] * error_u
         mean_v[x] += step[2 * x] * error_v
-        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, greater(T.grow, ramp(step[2 * x], 0, 0.01)))
+        eagerness = greater(0.15, positive(step[2 * x]))
+        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, eagerness)
 
 
 cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept nogil:
@@ -190,7 +185,9 @@ def learn(
     """
     cdef Py_ssize_t columns = luma.shape[1], y, half, x, count, stretch
     cdef Rates busy = Rates(seconds, mean_rate, variance_rate, patience), rates
-    cdef Rates quiet = Rates(seconds * rests, lesser(mean_rate * rests, 1), lesser(variance_rate * rests, 0.5), patience)
+    cdef Rates quiet = Rates(
+        seconds * rests, lesser(mean_rate * rests, 1), lesser(variance_rate * rests, 0.5), patience
+    )
     cdef float[STRETCH] open_, step
     with nogil:
         for half in range(luma.shape[0] // 2):

@@ -116,24 +116,19 @@ cdef wide paint_row(const_floats halo, Warp back, octets cover, int count) noexc
         cover[x] = max(cover[x], value)
 
 
-cdef float[4] OWN
-def tune(a, b, c, d):
-    OWN[0], OWN[1], OWN[2], OWN[3] = a, b, c, d
-
-
 cdef wide yield_row(
-    const_floats solid, const_floats grey, Warp to_other, float nearer, const_floats luma, floats free, floats front, int count
+    const_floats solid, const_floats grey, Warp to_other, float nearer,
+    const_floats luma, floats free, floats front, int count,
 ) noexcept nogil:
-    """Give up cells to another body: as far as its silhouette covers them, and its appearance explains them."""
+    """Ownership. Another body takes the cells that it covers if it is nearer, and if it looks like them."""
     cdef int column, cell
     cdef float error, claim
-    cdef float a = OWN[0], b = OWN[1], c = OWN[2], d = OWN[3]
     for column in range(count):  # vectorised
         cell = cell_at(to_other.x + to_other.a * column, to_other.y + to_other.c * column)
         error = luma[column] - grey[cell]
-        claim = 1 / (1 + error * error * d)
-        free[column] *= 1 - solid[cell] * (1 - a * (1 - claim))
-        front[column] *= 1 - solid[cell] * (nearer * (1 - b * (1 - claim)) + (1 - nearer) * c * claim)
+        claim = 1 / (1 + error * error * f32(1 / 600.0))
+        free[column] *= 1 - solid[cell]
+        front[column] *= 1 - solid[cell] * f32(0.5) * (nearer + claim)
 
 
 cdef void yield_cells(Patch patch, Body other, Warp to_other, bint nearer) noexcept nogil:
@@ -276,7 +271,7 @@ cdef wide weigh_region(
 cdef class Patch:
     """Scratch space for one body at a time.
 
-    Per cell: `seen` by the camera, `free` of all other bodies, and in `front`, that is, free of the nearer ones.
+    Per cell: `seen` by the camera, `free` of all other bodies, and in `front`, that is, owned by none of them.
     """
 
     cdef void read(self, Picture picture, Warp warp) noexcept nogil:

@@ -1,24 +1,13 @@
 """The coarse step before the affine solve: the best whole-cell shift, and the best pose."""
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, REACH, ROWS, WINDOW, Body, Patch, Pose, Warp
+from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, WINDOW, Body, Patch, Pose, Warp
 from edge_tracker.kernels.wsl cimport Wsl
 from libc.math cimport logf
 from libc.stdint cimport int8_t, int16_t, uint8_t
 from libc.string cimport memcpy
 from simd cimport const_floats, f32, floats, octets, total, wide
 
-cdef struct Tuning:
-    float even, taken, cap
-
-cdef Tuning T
-
-
-def tune(t):
-    global T
-    T = t
-
-
 cdef enum:
-    TALLEST = ROWS + 2 * REACH
+    UNLIKE = 80  # the distance in grey levels, with colour counted double, at which cells have nothing in common
     # Sums skip the top two and bottom two rows, where every pose is empty.
     FIRST = 2 * COLUMNS
     LAST = CELLS - 2 * COLUMNS
@@ -50,11 +39,10 @@ cdef wide rewards(
     octets reward, octets visible, int count,
 ) noexcept nogil:
     cdef int i
-    cdef Tuning t = T
     for i in range(count):  # vectorised
         # Foreground that another body explains is worth nothing; background costs even under another body.
         reward[i] = <uint8_t><int>(
-            127 * seen[i] * (free[i] * (foreground[i] - t.even) - t.taken * (1 - free[i]) * (1 - foreground[i]))
+            127 * seen[i] * (free[i] * (foreground[i] - f32(0.35)) - f32(0.3) * (1 - free[i]) * (1 - foreground[i]))
         )
         visible[i] = <uint8_t><int>(127 * seen[i] * front[i] * (f32(0.3) + f32(0.7) * foreground[i]))
 
@@ -68,7 +56,7 @@ cdef wide correlate(const Template* template, const Window* strip, int at, bint 
     """Sum silhouette times reward, and trust times a likeness that runs from -UNLIKE / 2 to UNLIKE / 2."""
     cdef int shape = 0, look = 0
     cdef Py_ssize_t i, start = at
-    cdef uint8_t colour, distance, weight, most = <uint8_t><int>T.cap, half = most // 2
+    cdef uint8_t colour, distance, weight, most = UNLIKE, half = most // 2
     for i in range(FIRST, LAST):  # vectorised
         shape += <int16_t>template.shape[i] * <int16_t>strip.reward[start + i]
     if with_look:
@@ -122,7 +110,7 @@ def shift(Patch patch, Body body, Wsl look, float look_weight, float doubt, floa
         quantise(body.pose.shape, 255, s.template.shape, CELLS)
         rewards(patch.foreground, patch.seen, patch.free, patch.front, <uint8_t*>s.window.reward, s.window.visible, count)
         if look is not None:
-            s.look_scale = look_weight / (127 * T.cap / 2 * body.pose.area)
+            s.look_scale = look_weight / (127 * 0.5 * UNLIKE * body.pose.area)
             quantise(look.mean, 1, s.template.luma, CELLS)
             quantise(look.u, 1, s.template.u, CELLS)
             quantise(look.v, 1, s.template.v, CELLS)

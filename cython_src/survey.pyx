@@ -33,7 +33,7 @@ def survey_view(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
 ):
-    """The fields of `tracking.lighting.Survey`, in order."""
+    """The fields of `tracking.background.Survey`, in order."""
     cdef int[BINS] gains, shifts_u, shifts_v, levels
     cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
     cdef Py_ssize_t x, y, way
@@ -84,43 +84,56 @@ def survey_view(
                 likeness = lesser(likeness, shared[way] / sqrtf(energy[way] * known_energy[way]))
     return (
         gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
-        colour / open_, known_colour / open_, level, sqrtf(total(energy, 2) / (2 * open_)), sqrtf(total(known_energy, 2) / (2 * open_)),
-        likeness, jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
+        colour / open_, known_colour / open_, level,
+        sqrtf(total(energy, 2) / (2 * open_)), sqrtf(total(known_energy, 2) / (2 * open_)), likeness,
+        jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
     )
 
 
+cdef struct Edges:
+    float present, absent, upright, level, shared, textured
+
+
+cdef inline void add_edges(
+    Edges* sums, float share, (float, float) seen, (float, float) known, (float, float) rim
+) noexcept nogil:
+    """The pairs are gradients, across and down: of the frame, of the background and of the foreground map."""
+    cdef float edge = seen[0] * seen[0] + seen[1] * seen[1], known_edge = known[0] * known[0] + known[1] * known[1]
+    sums.present += fabsf(seen[0] * rim[0] + seen[1] * rim[1])
+    sums.absent += fabsf(known[0] * rim[0] + known[1] * rim[1])
+    sums.upright += share * fabsf(seen[0])
+    sums.level += share * fabsf(seen[1])
+    # Scaled to about unit length, so that the rim does not outvote the inside.
+    sums.shared += share * (seen[0] * known[0] + seen[1] * known[1]) / sqrtf((edge + 25) * (known_edge + 25))
+    sums.textured += share * known_edge / (known_edge + 25)
+
+
 def survey_box(
-    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] foreground, const float[:, :, ::1] luma_model,
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] foreground, const float[:, :, ::1] model,
     float left, float top, float right, float bottom,
 ):
     """The fields of `tracking.background.Outline`, in order, for the part of a box that is in the picture."""
-    cdef int x, y, step = 1 + <int>(sqrtf((right - left) * (bottom - top)) / 22)
-    cdef float present = 1, absent = 1, upright = 1, level = 1, mass = 1, restless = 0, clutter = 0
-    cdef float across, down, rim_across, rim_down, share, known_across, known_down, edge, known_edge
-    cdef float shared = 0, textured = 2
+    cdef int x, y = max(<int>top - 1, 1), step = 1 + <int>(sqrtf((right - left) * (bottom - top)) / 22)
+    cdef Edges sums = Edges(1, 1, 1, 1, 0, 2)
+    cdef float share, mass = 1, restless = 0, clutter = 0
     with nogil:
-        y = max(<int>top - 1, 1)
         while y < min(<int>bottom + 2, luma.shape[0] - 1):
             x = max(<int>left - 1, 1)
             while x < min(<int>right + 2, luma.shape[1] - 1):
                 share = foreground[y, x] * f32(1 / 255.0)
                 if share > f32(0.1):
-                    across, down = luma[y, x + 1] - luma[y, x - 1], luma[y + 1, x] - luma[y - 1, x]
-                    rim_across = foreground[y, x + 1] - foreground[y, x - 1]
-                    rim_down = foreground[y + 1, x] - foreground[y - 1, x]
-                    known_across = luma_model[0, y, x + 1] - luma_model[0, y, x - 1]
-                    known_down = luma_model[0, y + 1, x] - luma_model[0, y - 1, x]
-                    present += fabsf(across * rim_across + down * rim_down)
-                    absent += fabsf(known_across * rim_across + known_down * rim_down)
-                    # Each pixel's edges are scaled to about unit length, so that the rim does not outvote the inside.
-                    edge, known_edge = across * across + down * down, known_across * known_across + known_down * known_down
-                    shared += share * (across * known_across + down * known_down) / sqrtf((edge + 25) * (known_edge + 25))
-                    textured += share * known_edge / (known_edge + 25)
-                    upright += share * fabsf(across)
-                    level += share * fabsf(down)
+                    add_edges(
+                        &sums, share,
+                        (luma[y, x + 1] - luma[y, x - 1], luma[y + 1, x] - luma[y - 1, x]),
+                        (model[0, y, x + 1] - model[0, y, x - 1], model[0, y + 1, x] - model[0, y - 1, x]),
+                        (foreground[y, x + 1] - foreground[y, x - 1], foreground[y + 1, x] - foreground[y - 1, x]),
+                    )
                     mass += share
-                    restless += share * (luma_model[3, y, x] < f32(0.5))
-                    clutter += share * sqrtf(luma_model[1, y, x])
+                    restless += share * (model[3, y, x] < f32(0.5) or fabsf(luma[y, x] - model[2, y, x]) > 16)
+                    clutter += share * sqrtf(model[1, y, x])
                 x += step
             y += step
-    return present / (present + absent), upright / (upright + level), shared / textured, restless / mass, clutter / mass
+    return (
+        sums.present / (sums.present + sums.absent), sums.upright / (sums.upright + sums.level),
+        sums.shared / sums.textured, restless / mass, clutter / mass,
+    )

@@ -51,7 +51,12 @@ class Frame:
     @classmethod
     def from_bgr(cls, image: Plane, seconds: float) -> Frame:
         """Scale and convert an image as OpenCV gives it."""
-        if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.shape[2:] not in ((), (3,)) or image.ndim < 2:
+        if (
+            not isinstance(image, np.ndarray)
+            or image.dtype != np.uint8
+            or image.shape[2:] not in ((), (3,))
+            or image.ndim < 2
+        ):
             found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
             raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
         size = image.shape[1], image.shape[0]

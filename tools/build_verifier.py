@@ -87,7 +87,9 @@ def _guesses(scene: Mockup, fitter: Fitter) -> Iterator[Body]:
         y = top + height / 2 + (index == 4) * scene.between(0, 1) * (bottom - top - height)
         if height >= 10:
             body = Body(fitter.poses[scene.chance.integers(len(fitter.poses))], x, y, height, scene.between(0.9, 1.4))
-            fitter.place(body, [], int(scene.chance.integers(2, 7)), math.exp(scene.between(math.log(30), math.log(1500))))
+            fitter.place(
+                body, [], int(scene.chance.integers(2, 7)), math.exp(scene.between(math.log(30), math.log(1500)))
+            )
             yield body
 
 

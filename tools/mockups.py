@@ -15,7 +15,7 @@ from edge_tracker.kernels import smoothing
 from edge_tracker.tracking.boxes import Bounds
 
 Map = NDArray[np.float32]
-SHADE = 0.25
+SHADE = 0.2
 """What the background kernel gives a change that light alone might explain."""
 
 
@@ -187,7 +187,19 @@ def _leaves(scene: Mockup, mask: Map) -> None:
     mask[scene.noise(grain) + 0.5 * scene.noise(grain / 3) + 0.7 * scene.noise(1) > scene.between(0, 1.5)] = 1
 
 
-THINGS: list[Callable[[Mockup, Map], None]] = [_car, _car, _car, _animal, _animal_head_on, _slab, _slab, _lump, _lump, _insect, _leaves]
+THINGS: list[Callable[[Mockup, Map], None]] = [
+    _car,
+    _car,
+    _car,
+    _animal,
+    _animal_head_on,
+    _slab,
+    _slab,
+    _lump,
+    _lump,
+    _insect,
+    _leaves,
+]
 
 
 def draw_thing(scene: Mockup) -> None:

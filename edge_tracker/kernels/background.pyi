@@ -1,4 +1,19 @@
 from edge_tracker.kernels import Floats, Octets
 
 def probability(luma: Octets, u: Octets, v: Octets, luma_model: Floats, chroma_model: Floats, out: Octets) -> None: ...
-def learn(luma: Octets, u: Octets, v: Octets, foreground: Octets, cover: Octets, luma_model: Floats, chroma_model: Floats, seconds: float, mean_rate: float, variance_rate: float, patience: float, turn: int, turns: int, rests: int) -> None: ...
+def learn(
+    luma: Octets,
+    u: Octets,
+    v: Octets,
+    foreground: Octets,
+    cover: Octets,
+    luma_model: Floats,
+    chroma_model: Floats,
+    seconds: float,
+    mean_rate: float,
+    variance_rate: float,
+    patience: float,
+    turn: int,
+    turns: int,
+    rests: int,
+) -> None: ...

@@ -16,14 +16,9 @@ MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
 _HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-INTERP=1
-GA=1.2
-GB=20
-GC=0.8
-PROVEN_S=3.0
-TYPICAL=6
-
-TUNE = dict(luma_floor=4.5, chroma_floor=4.5, weak=0.18, dark0=0.6, dark1=0.4, t0=4, t1=22, c0=4, c1=14, prop=0.0004, slope=0.02, d0=4, d1=16, gate=10, grow=0.15, back=1.0)
+PROVEN_S = 3.0
+"""A pixel that has shown its background for this long holds no ghost."""
+HASTENED_S = 100.0
 
 
 class Survey(NamedTuple):
@@ -46,6 +41,7 @@ class Survey(NamedTuple):
     relit: float
     """The share of that which jumped as light does, alike in neighbouring pixels."""
     uncovered: float
+    """The share of the view that is under no layer."""
 
 
 class Outline(NamedTuple):
@@ -62,6 +58,11 @@ class Outline(NamedTuple):
     clutter: float
     """How far the background behind it usually strays, in grey levels."""
 
+    @property
+    def is_nothing(self) -> bool:
+        """Whether, if it keeps still, it is a ghost or a patch of light."""
+        return self.present < 0.4 or self.see_through > 0.55
+
 
 class Lesson(NamedTuple):
     """One step of learning, for the `turn`th of every `turns` pairs of rows."""
@@ -71,9 +72,9 @@ class Lesson(NamedTuple):
     variance_rate: float
     patience: float
     """Foreground that has kept still for this many seconds becomes background."""
-    turn: int = 0
-    turns: int = 1
-    rests: int = 1
+    turn: int
+    turns: int
+    rests: int
     """Where there is no foreground, only one turn in this many is taken."""
 
 
@@ -81,12 +82,11 @@ class Background:
     """A Gaussian per pixel in YUV. Every frame given to it must be contiguous and of the first one's size."""
 
     def __init__(self, frame: Frame) -> None:
-        background.tune(TUNE)
         self.luma = np.zeros((4, *frame.y.shape), np.float32)
         self.chroma = np.zeros((3, *frame.u.shape), np.float32)
         self.luma[MEAN] = self.luma[HELD] = frame.y
         self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
-        self.recolour(frame)
+        self._recolour(frame)
         self._anchor: tuple[NDArray[np.float32], NDArray[np.float64]] | None = None
         self.typical: NDArray[np.float32] | None = None
         """The usual grey of each neighbourhood, kept while the background may hold ghosts."""
@@ -94,13 +94,14 @@ class Background:
     def probability(self, frame: Frame, out: Plane) -> None:
         background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
         if self.typical is not None:
-            ghosts.fade(frame.y, self.luma[MEAN], self.typical, out, GA, GB, GC)
+            ghosts.fade(frame.y, self.luma[MEAN], self.typical, out)
 
     def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
         background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
         self._anchor = None
         if self.typical is not None:
-            np.copyto(self.typical, self.luma[MEAN], where=(self.luma[STILL] > PROVEN_S) & (self.luma[STILL] < 50) & (foreground < 20))
+            proven = (self.luma[STILL] > PROVEN_S) & (self.luma[STILL] < HASTENED_S) & (foreground < 20)
+            np.copyto(self.typical, self.luma[MEAN], where=proven)
 
     def survey(self, frame: Frame, cover: Plane) -> Survey:
         return Survey._make(survey.survey_view(frame.y, frame.u, frame.v, cover, self.luma, self.chroma))
@@ -111,7 +112,7 @@ class Background:
     def hasten(self, box: Bounds) -> None:
         """Let whatever is keeping still in a box become background without the usual wait."""
         still = self._still(box)
-        still[still > 0.15] += 100
+        still[still > 0.15] += HASTENED_S
 
     def hold(self, box: Bounds) -> None:
         """Keep a box out of the background for now: the plain parts of a slow mover seem to keep still."""
@@ -122,27 +123,39 @@ class Background:
         left, top, right, bottom = (max(0, int(side)) for side in grown(box, 2))
         return self.luma[STILL, top:bottom, left:right]
 
-    def expose(self, gain: float) -> None:
+    def follow_light(self, survey: Survey, frame: Frame) -> None:
+        """Follow a light switch, the camera's exposure and white balance, and its night mode."""
+        same_view = survey.likeness > 0.45
+        if survey.jumped > 0.25 and survey.relit > 0.6 and same_view:
+            self._relight(frame)
+            return
+        if survey.agreeing > 0.3:
+            if abs(survey.gain - 1) > 0.01:
+                self._expose(survey.gain)
+            elif abs(survey.shift_u) + abs(survey.shift_v) > 1:
+                self.chroma[0] += survey.shift_u
+                self.chroma[1] += survey.shift_v
+        dull, vivid = sorted((survey.colour, survey.known_colour))
+        if dull < 0.4 * vivid and vivid > 4 and same_view:
+            self._recolour(frame)
+
+    def _expose(self, gain: float) -> None:
         self.luma[MEAN] *= gain
         self.luma[HELD] *= gain
         self.chroma[:2] *= gain
         if self.typical is not None:
             self.typical *= gain
 
-    def tint(self, shift_u: float, shift_v: float) -> None:
-        self.chroma[0] += shift_u
-        self.chroma[1] += shift_v
-
-    def relight(self, frame: Frame) -> None:
+    def _relight(self, frame: Frame) -> None:
         """Scale each pixel by its own jump, which also lights the unseen scene behind a seated person."""
         jump = (frame.y + np.float32(4)) / (self.luma[HELD].clip(0) + 4)
         self.luma[MEAN] = ((self.luma[MEAN] + 4) * jump - 4).clip(0, 300)
         if self.typical is not None:
             self.typical *= jump
         self.luma[HELD] = frame.y
-        self.recolour(frame)
+        self._recolour(frame)
 
-    def recolour(self, frame: Frame) -> None:
+    def _recolour(self, frame: Frame) -> None:
         self.chroma[0], self.chroma[1] = frame.u, frame.v
         self.chroma[:2] -= 128
 
@@ -152,18 +165,19 @@ class Background:
         mean, so_far = self._anchor or (self.luma[MEAN], np.eye(3))
         self._anchor = mean, warp @ so_far
         fresh, halved = Background(frame), _HALVE @ warp @ np.linalg.inv(_HALVE)
-        _warp(mean, warp @ so_far, fresh.luma[MEAN], INTERP)
+        _warp(mean, warp @ so_far, fresh.luma[MEAN])
         for plane in VARIANCE, HELD, STILL:
-            _warp(self.luma[plane], warp, fresh.luma[plane], cv2.INTER_LINEAR)
+            _warp(self.luma[plane], warp, fresh.luma[plane])
         for old, new in zip(self.chroma, fresh.chroma, strict=True):
-            _warp(old, halved, new, cv2.INTER_LINEAR)
+            _warp(old, halved, new)
         self.luma, self.chroma = fresh.luma, fresh.chroma
 
     def doubt(self, frame: Frame) -> None:
         """Watch for ghosts until `typical` is set to None."""
-        small = cv2.resize(frame.y, None, fx=1 / TYPICAL, fy=1 / TYPICAL, interpolation=cv2.INTER_AREA)
-        self.typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1]).astype(np.float32)
+        small = cv2.resize(frame.y, None, fx=1 / 6, fy=1 / 6, interpolation=cv2.INTER_AREA)
+        typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1], interpolation=cv2.INTER_LINEAR_EXACT)
+        self.typical = typical.astype(np.float32)
 
 
-def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32], how: int) -> None:
-    cv2.warpPerspective(source, warp, source.shape[::-1], target, how, cv2.BORDER_TRANSPARENT)
+def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32]) -> None:
+    cv2.warpPerspective(source, warp, source.shape[::-1], target, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)

@@ -15,16 +15,16 @@ from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.life import trusted
 from edge_tracker.tracking.poses import SILHOUETTE
 
-BIRTH_SUPPORT = 0.4
-BIRTH_OWN = 0.35
-BIRTH_SCORE = -2.5
-JUMP_MARGIN = 1.5
-JUMP_SCORE = 0.0
-BIRTH_TIE = 300
-SURE = 2.0
+LEAST_OWN, LEAST_SUPPORT = 0.35, 0.4
+LEAST_SCORE, SURE_SCORE = -2.8, 2.0
+"""A guess below the first gets no layer, and one above the second ends the guessing."""
+BETTER_BY = 1.3
+"""How much better a guess must score to take over a layer."""
 
 
 class Births:
+    """Guesses bodies for a blob, fits them, and keeps the best."""
+
     def __init__(self, fitter: Fitter, judge: Judge, rows: int) -> None:
         self._fitter, self._judge, self._rows = fitter, judge, rows
 
@@ -33,12 +33,12 @@ class Births:
         fitter, tries = self._fitter, 0
         known = [layer.body for layer in layers if trusted(layer)]
         for guesses in self._standing(blob) if fitter.traits.standing else self._from_above(blob):
-            best, most = None, BIRTH_SCORE
+            best, most = None, LEAST_SCORE
             for body in guesses:
                 tries += 1
                 if self._settle(body, known) and (score := self._judge.log_odds(body)) > most:
                     best, most = body, score
-                if most > SURE:
+                if most > SURE_SCORE:
                     break
             if best:
                 self._adopt(best, most, layers, seconds)
@@ -60,17 +60,20 @@ class Births:
                 for _ in range(0 if cut_top else 2):
                     usual = perspective.at(x, top + usual)[0]
                 heights = [usual, height] if abs(math.log(height / usual)) > 0.1 else [usual]
+            end, way = (bottom, -1) if cut_top and not cut_bottom else (top, 1)
             yield [
-                Body(pose, x, bottom - tall / 2 if cut_top and not cut_bottom else top + tall / 2, tall, perspective.stretch)
+                Body(pose, x, end + way * tall / 2, tall, perspective.stretch)
                 for tall in heights
                 if tall >= self._fitter.traits.shortest
             ]
 
     def _from_above(self, blob: Blob) -> Iterator[list[Body]]:
-        """A body on the whole blob, and one of the usual size at its end."""
+        """A body on the whole blob, and some of the usual size on it."""
         fitter = self._fitter
         left, top, right, bottom = blob.box
         pose = fitter.poses[0]
+        length: float
+        width: float
         if fitter.traits.rigid:
             x, y, length, width, angle = axes(blob)
         else:
@@ -80,10 +83,12 @@ class Births:
         usual, spread = fitter.perspective.at(x, bottom)
         if fitter.traits.rigid:
             if spread < 0.4 and length < usual:
-                guesses += [Body(pose, x, y, usual, fitter.perspective.stretch, angle + turn) for turn in (0, math.pi / 2)]
+                guesses += [
+                    Body(pose, x, y, usual, fitter.perspective.stretch, angle + turn) for turn in (0, math.pi / 2)
+                ]
         elif spread < 0.3 and blob.area > 0.15 * usual * usual:
-            head, top, _ = heads(blob)[0] if heads(blob) else (x, top, bottom)
-            middle = bottom - usual / 2 if top <= 2 else top + usual / 2
+            head, crown, _ = next(iter(heads(blob)), (x, top, bottom))
+            middle = bottom - usual / 2 if crown <= 2 else crown + usual / 2
             guesses.append(Body(fitter.poses[len(fitter.poses) // 2], head, middle, usual, fitter.perspective.stretch))
         yield [body for body in guesses if body.height >= fitter.traits.shortest]
 
@@ -104,17 +109,21 @@ class Births:
         fitter = self._fitter
         fitter.patch.sample(fitter.picture, body, known, 4, 1)
         search.shift(fitter.patch, body, None, 0, 0.03, 2, 2)
-        fitter.place(body, known, 3, BIRTH_TIE)
+        fitter.place(body, known, 3, tie=300)
         _, own, filled = fitter.patch.measure(body.pose, SILHOUETTE)
-        return own > BIRTH_OWN and filled > BIRTH_SUPPORT * own and body.height >= fitter.traits.shortest
+        return own > LEAST_OWN and filled > LEAST_SUPPORT * own and body.height >= fitter.traits.shortest
 
     def _adopt(self, body: Body, score: float, layers: list[Layer], seconds: float) -> None:
         box = body.bounds()
-        misfits = [layer for layer in layers if nesting(box, layer.box) > (0 if layer.lying else 0.55) and _outdone(layer, body, score)]
+        misfits = [
+            layer
+            for layer in layers
+            if nesting(box, layer.box) > (0 if layer.lying else 0.55) and _outdone(layer, body, score)
+        ]
         body.rank = -seconds - 1e-6 * len(layers)  # the older of two unconfirmed layers has first claim
         found = self._fitter.start(body, [layer.body for layer in layers if layer not in misfits], seconds)
         found.score = score
-        if found.own < BIRTH_OWN or found.support < BIRTH_SUPPORT:
+        if found.own < LEAST_OWN or found.support < LEAST_SUPPORT:
             return
         if not misfits:
             layers.append(found)
@@ -134,8 +143,8 @@ def _move(layer: Layer, to: Layer) -> None:
 
 
 def _outdone(layer: Layer, body: Body, score: float) -> bool:
-    if trusted(layer) or score < layer.score + JUMP_MARGIN:
+    if trusted(layer) or score < layer.score + BETTER_BY:
         return False
     # Beside a proven layer of the same size, a better fit is more likely a second person.
     peer = layer.merit > 1 and not layer.lying and abs(math.log(body.height / layer.body.height)) < 0.15
-    return not layer.id or (score > JUMP_SCORE and not peer)
+    return not layer.id or (score > 0.3 and not peer)

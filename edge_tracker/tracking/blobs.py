@@ -11,8 +11,9 @@ import numpy as np
 from edge_tracker.frame import Plane
 from edge_tracker.kernels import blobs as kernel
 
-BLOB_LEVEL = 120
+SOLID = 120
 JOIN = np.ones((5, 3), np.uint8)
+"""Pieces this close are one blob. A belt or a collar often cuts a person in two."""
 
 
 class Blob(NamedTuple):
@@ -25,8 +26,8 @@ class Blob(NamedTuple):
 
 def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: float) -> list[Blob]:
     """Largest first."""
-    mask = np.empty_like(cover)
-    if kernel.unexplained(foreground, cover if seen is None else cover | ~seen, BLOB_LEVEL, mask) < shortest * shortest / 16:
+    mask, smallest = np.empty_like(cover), shortest * shortest / 16
+    if kernel.unexplained(foreground, cover if seen is None else cover | ~seen, SOLID, mask) < smallest:
         return []
     contours, _ = cv2.findContours(cv2.dilate(mask, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     blobs = []
@@ -34,7 +35,7 @@ def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: fl
         left, top, width, height = cv2.boundingRect(contour)
         if max(width, height) >= 1 + shortest / 2:
             piece = mask[top : top + height, left : left + width]
-            if (area := cv2.countNonZero(piece)) >= shortest * shortest / 16:
+            if (area := cv2.countNonZero(piece)) >= smallest:
                 x, y, width, height = cv2.boundingRect(piece)
                 left, top, piece = 2 * (left + x), 2 * (top + y), piece[y : y + height, x : x + width]
                 blobs.append(Blob(4 * area, (left, top, left + 2 * width, top + 2 * height), piece))
@@ -45,7 +46,7 @@ def heads(blob: Blob) -> list[tuple[float, int, int]]:
     """The peaks of a blob's skyline, highest first: x, the top, and the bottom of the blob below."""
     rows, columns = blob.mask.shape
     tops, bottoms = kernel.skyline(blob.mask)
-    peaks = []
+    peaks: list[tuple[float, int, int]] = []
     for column in sorted(range(columns), key=tops.__getitem__):
         top = tops[column]
         if rows - top < 4 or len(peaks) == 4:

@@ -14,19 +14,18 @@ from edge_tracker.tracking.registration import Homography, Registration
 from edge_tracker.tracking.track import View
 
 ROUND_S = 0.25
-FIRST_MEMORY_S = 0.7
-MEAN_MEMORY_S = 3.0
-VARIANCE_MEMORY_S = 3.0
-PATIENCE_S = 3.0
-YOUNG_PATIENCE_S = 0.9
-YOUTH_S = 20.0
-DOUBT_S = 12.0
+"""Every pixel near foreground is learned about this often."""
+MEMORY_S, FIRST_MEMORY_S = 3.0, 0.7
+PATIENCE_S, FIRST_PATIENCE_S = 3.0, 0.9
+"""How long foreground with no layer must keep still to become background."""
+YOUTH_S = 12.0
+"""For this long the background may hold whoever was in the first frame."""
 RESUMED_AGE_S = 5.0
 MOVING_AGE_S = 0.5
-RESTS = 3
+"""What a moving camera sees is always new, so its background never gets older than this."""
 DARKEST = 16
-UNLIKE_FOR_S = 1.0
-MOVED_FOR_S = 3.0
+"""The view is dark when hardly a pixel is brighter."""
+UNLIKE_FOR_S, UNSETTLED_FOR_S = 1.0, 2.0
 
 
 class Foreground:
@@ -62,8 +61,8 @@ class Foreground:
         if self.map.shape != frame.y.shape:
             self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
             self._spare = self.cover.copy()
-            if self.background and self.background.luma.shape[1:] != frame.y.shape:
-                self.background = None
+        if self.background and self.background.luma.shape[1:] != frame.y.shape:
+            self.background = None
         background = self.background or self._start(frame)
         registered = self._register(background, frame)
         survey = background.survey(frame, self.cover)
@@ -77,7 +76,7 @@ class Foreground:
             background = self._start(frame)
             self.view, self._moved_at = self._unsettled, frame.seconds
         else:
-            _follow_light(background, survey, frame)
+            background.follow_light(survey, frame)
         background.probability(frame, self._raw)
         smoothing.smooth(self._raw, self.map)
 
@@ -89,21 +88,23 @@ class Foreground:
         if self._registration and step < 0.7 * ROUND_S:
             return
         self._learned_at = frame.seconds
-        # What a moving camera sees is always new, and blurs as it is carried along.
         self.age = min(self.age + step, MOVING_AGE_S if self._registration else math.inf)
         if self._registration:
             self.background.doubt(frame)
-        elif self.age > DOUBT_S:
+        elif self.age > YOUTH_S:
             self.background.typical = None
-        self.upset = max(blobs.unexplained(self.map, self.cover, 128, self._spare) / self.cover.size, self.upset * math.exp(-step / 2))
-        turns = min(round(ROUND_S / max(step, 1e-3)), 16) or 1
+        unexplained = blobs.unexplained(self.map, self.cover, 128, self._spare) / self.cover.size
+        self.upset = max(unexplained, self.upset * math.exp(-step / 2))
+        self.background.learn(frame, self.map, self.cover, self._lesson(step))
+
+    def _lesson(self, step: float) -> Lesson:
+        """A young background learns fast: it holds ghosts, and knows nothing of the leaves."""
+        turns = min(round(ROUND_S / max(step, 1e-3)), 16)
         seconds, self._turn = step * turns, (self._turn + 1) % 2**30
-        # A young background holds whoever was in the first frame, and knows nothing of the leaves.
-        patience = min(PATIENCE_S, YOUNG_PATIENCE_S + PATIENCE_S * self.age / YOUTH_S) if self.upset < 0.4 else 0.3
-        mean_rate = min(1, seconds / min(MEAN_MEMORY_S, self.age + FIRST_MEMORY_S))
-        variance_rate = min(0.5, seconds / min(VARIANCE_MEMORY_S, FIRST_MEMORY_S + self.age / 3))
-        lesson = Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, 1 if self.age < 2 else RESTS)
-        self.background.learn(frame, self.map, self.cover, lesson)
+        mean_rate = min(1, seconds / min(MEMORY_S, FIRST_MEMORY_S + self.age))
+        variance_rate = min(0.5, seconds / min(MEMORY_S, FIRST_MEMORY_S + self.age / 3))
+        patience = min(PATIENCE_S, FIRST_PATIENCE_S + 0.15 * self.age) if self.upset < 0.4 else 0.3
+        return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests=1 if self.age < 2 else 3)
 
     def resume(self, luma: NDArray[np.float32], chroma: NDArray[np.float32], frame: Frame) -> bool | None:
         """Take up a saved background. Return whether the frame bears it out, or None if it is too dark to tell."""
@@ -143,18 +144,4 @@ class Foreground:
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds
             return "covered"
-        return self._unsettled if seconds - self._moved_at < MOVED_FOR_S else "ok"
-
-
-def _follow_light(background: Background, survey: Survey, frame: Frame) -> None:
-    if survey.jumped > 0.25 and survey.relit > 0.6 and survey.likeness > 0.45:
-        background.relight(frame)
-        return
-    if survey.agreeing > 0.3:
-        if abs(survey.gain - 1) > 0.01:
-            background.expose(survey.gain)
-        elif abs(survey.shift_u) + abs(survey.shift_v) > 1:
-            background.tint(survey.shift_u, survey.shift_v)
-    low, high = sorted((survey.colour, survey.known_colour))
-    if low < 1 and high > 4 and survey.likeness > 0.45:  # into or out of infrared grey
-        background.recolour(frame)
+        return self._unsettled if seconds - self._moved_at < UNSETTLED_FOR_S else "ok"

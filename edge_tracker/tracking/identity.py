@@ -8,15 +8,10 @@ from collections import deque
 from edge_tracker.tracking.layer import CONFIRMED_RANK, Layer
 
 HIDDEN_S = 4.0
-REMEMBERED_S = 300.0
-MOST_REMEMBERED = 32
-SAME_LOOK = 11.0
-SWAP = 0.4
-SWAP_MIN = 20
-LOOK_SCALE = 25.0
-REACH = 0.5
-REACH_PER_S = 0.5
-MATCH = 1.6
+"""Someone who vanishes inside the picture keeps their id for this long."""
+REMEMBERED_S, MOST_REMEMBERED = 300.0, 32
+SAME_LOOK, OTHER_LOOK = 11.0, 18.0
+"""Distances between signatures."""
 
 
 def look_distance(a: list[float], b: list[float]) -> float:
@@ -31,6 +26,8 @@ def look_distance(a: list[float], b: list[float]) -> float:
 
 
 class Register:
+    """Who has been given an id, and is not in view."""
+
     def __init__(self) -> None:
         self.hidden: list[Layer] = []
         """Tracks that vanished inside the picture, and may come out again."""
@@ -54,29 +51,32 @@ class Register:
         self.hidden.clear()
         self._gone.clear()
 
-    def continued_by(self, layer: Layer) -> Layer | None:
+    def continued_by(self, layer: Layer, signature: list[float]) -> Layer | None:
         """The hidden track that an unconfirmed layer most likely is."""
         if not self.hidden:
             return None
-        signature = layer.look.signature()
         miss, old = min(((_miss(old, layer, signature), old) for old in self.hidden), key=lambda pair: pair[0])
-        return old if miss < MATCH else None
+        return old if miss < 1.6 else None
 
     def recognise(self, layer: Layer, signature: list[float], layers: list[Layer]) -> None:
         """Note the colours of a layer that stands clear. If they are those of one that it met, trade ids."""
         known = layer.signature or signature
         mismatch = look_distance(known, signature)
-        for other in layers + self.hidden if layer.met and mismatch > SWAP_MIN else ():
-            near = other.id in layer.met and layer.distance_from((other.body.x, other.body.y)) < 1.2
-            if near and other.signature and look_distance(other.signature, signature) < SWAP * mismatch:
+        for other in layers + self.hidden if layer.met and mismatch > OTHER_LOOK else ():
+            near = (
+                other is not layer and other.id in layer.met and layer.distance_from((other.body.x, other.body.y)) < 1.2
+            )
+            if near and other.signature and look_distance(other.signature, signature) < 0.45 * mismatch:
                 layer.id, other.id, other.signature, known = other.id, layer.id, known, other.signature
                 layer.returning_of, other.returning_of = other.returning_of, layer.returning_of
                 break
         layer.met.clear()
-        layer.signature = [old + 0.3 * (new - old) for old, new in zip(known, signature, strict=True)]
+        rate = 0.3 if mismatch < OTHER_LOOK else 0.1  # a bag or a chair beside them must not become their look
+        layer.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
 
-    def confirm(self, layer: Layer, old: Layer | None) -> None:
-        layer.body.rank, layer.signature = CONFIRMED_RANK, layer.look.signature()
+    def confirm(self, layer: Layer, old: Layer | None, signature: list[float]) -> None:
+        """Make `layer` a track: the continuation of `old`, or a new one."""
+        layer.body.rank, layer.signature = CONFIRMED_RANK, signature
         if old:
             if old in self.hidden:
                 self.hidden.remove(old)
@@ -99,16 +99,17 @@ def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
     gap = max(0.0, layer.born - old.weighed_at)
     x, y = layer.origin
     kept_going = x - old.vx * gap, y - old.vy * gap
-    distance = min(old.distance_from(kept_going), old.distance_from(layer.origin) + 0.1)
+    distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from(layer.origin) + 0.1)
     resized = abs(math.log(layer.body.height / old.body.height))
-    return distance / (REACH + REACH_PER_S * gap) + resized + look_distance(old.signature or signature, signature) / LOOK_SCALE
+    unlike = look_distance(old.signature or signature, signature) / (2 * SAME_LOOK)
+    return distance / (0.5 + 0.5 * gap) + resized + unlike
 
 
-def left_behind(layer: Layer, layers: list[Layer]) -> Layer | None:
+def left_behind(layer: Layer, signature: list[float], layers: list[Layer]) -> Layer | None:
     """The track that stuck on a bag or a chair when its person, who is now `layer`, walked on."""
     for old in layers:
-        if old.signature and old.pace < 0.25 and old.score < 0 and old.distance_from(layer.origin) < 0.8:
-            theirs = look_distance(old.signature, layer.look.signature())
+        if old.signature and old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1:
+            theirs = look_distance(old.signature, signature)
             if theirs < min(2 * SAME_LOOK, 0.8 * look_distance(old.signature, old.look.signature())):
                 return old
     return None

@@ -9,10 +9,8 @@ from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier
 
-SIZE_WEIGHT = 1.5
-SIZE_BONUS = 1.0
-WIDE = 10
-FILL = 0.4
+SMALLEST_STATURE = 0.45
+"""Against the usual height at its spot. A child is taller, and a pet is not."""
 
 
 class Judge:
@@ -27,18 +25,20 @@ class Judge:
         shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body)
         expected, spread = fitter.perspective.expect(body)
         error = math.log(body.height / expected) / spread
-        if body.height < 0.45 * expected and error < -3:  # a pet; a child is taller
-            shape -= 5
-        return shape - SIZE_WEIGHT * (math.log(1 + error * error / 3) - (SIZE_BONUS if spread < 0.2 else 0))
+        if body.height < SMALLEST_STATURE * expected and error < -3:
+            shape -= 8
+        # The right size counts in favour only where the scene knows what the right size is.
+        return shape - 1.5 * math.log(1 + error * error / 3) + (1.5 if spread < 0.2 else 0)
 
     def _fill(self, body: Body) -> float:
-        """Foreground in the silhouette and none round it."""
-        patch = self._fitter.patch
-        patch.sample(self._fitter.picture, body, [])
+        """Foreground in the silhouette, and none round it, near or further off."""
+        picture, patch = self._fitter.picture, self._fitter.patch
+        patch.sample(picture, body, [])
         in_view, _, inside = patch.measure(body.pose, SILHOUETTE)
-        ring, _, outside = patch.measure(body.pose, RING)
+        near, _, spilled_near = patch.measure(body.pose, RING)
         wide = body.copy()
         wide.height *= 1.6
-        patch.sample(self._fitter.picture, wide, [])
-        around, _, beyond = patch.measure(body.pose, RING)
-        return -WIDE * beyond / (around + 0.2) + 10 * (inside / (in_view + 0.05) - outside / (ring + 0.05) - FILL) - 3 * max(0, 0.8 - in_view)
+        patch.sample(picture, wide, [])
+        far, _, spilled_far = patch.measure(body.pose, RING)
+        clean = inside / (in_view + 0.05) - spilled_near / (near + 0.05) - spilled_far / (far + 0.2)
+        return 10 * (clean - 0.4) - 3 * max(0, 0.8 - in_view)

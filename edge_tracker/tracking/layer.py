@@ -57,6 +57,9 @@ class Layer:
     support: float = 1.0
     """How much of its own share is foreground."""
     likeness: float = 0.0
+    """How well its appearance matched in the last search."""
+    shape_error: float = 0.05
+    look_error: float = 0.0025
     score: float = 0.0
     """The recent log odds that it sits on one whole object of the right kind and size."""
 

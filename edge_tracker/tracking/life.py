@@ -1,4 +1,4 @@
-"""When a layer becomes a track, and when it ends."""
+"""When a layer becomes a track, and when it ends. Evidence is in log odds, and adds up over seconds."""
 
 from __future__ import annotations
 
@@ -9,39 +9,20 @@ from edge_tracker.tracking.boxes import area, grown, nesting, shared_area
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.traits import Traits
 
-CONFIRM = 0.5
-TRAVEL = 0.15
-JITTER = 2.0
-SHEER = 0.35
-LIVELY = 0.6
-PART_RATE = 1.0
-NESTED = 0.65
-HASTE = 1.0
-UPSET = 0.2
-OVER = 1.0
-UNDER = 0.65
-LOST_S = 0.5
-MIN_SUPPORT = 0.22
-BIAS = -0.7
-SIZE_BIAS = 2.4
-CAP = 3.0
-TRUST = 0.0
-LEVEL_EDGES = 35
-TINY = 4
-CLUTTER = 0.2
-STILL_CONFIRM = 6
-LIKE_SLOW = 4.0
-PART = 2.0
-LIMB = 0.2
-HIDE = 1.0
-HIDE_BELOW = 0.0
+CONFIRMING_BELIEF, LOWEST_BELIEF = 0.5, -0.3
+STRONGEST_EVIDENCE = 3.0
+"""Frames err alike, so no single one may count for much."""
+LEAST_TRAVEL = 0.15
+"""Body heights. Leaves, doors and patches of light get nowhere."""
+LEAST_SUPPORT, LOST_AFTER_S = 0.22, 0.5
+MOST_MERIT = 4.0
 
 
 def trusted(layer: Layer) -> bool:
     """Whether its foreground needs no second look."""
     if not layer.id:
-        return layer.score > TRUST + 1
-    return layer.score > TRUST or (layer.merit > 1 and layer.own < 0.8 * layer.in_view)
+        return layer.score > 1.3
+    return layer.score > 0.3 or (layer.merit > 1 and layer.own < 0.8 * layer.in_view)
 
 
 def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float:
@@ -57,68 +38,81 @@ def audition(
     layer: Layer, score: float, outline: Outline, upset: float, layers: list[Layer], traits: Traits, dt: float
 ) -> bool:
     """Gather evidence for an unconfirmed layer; return whether it lives on."""
-    layer.doubt = layer.doubt + dt if layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3 else 0
-    evidence = score + BIAS - 15 * max(0, 0.55 - outline.present) - 10 * max(0, upset - UPSET)
-    evidence -= CLUTTER * max(0, outline.clutter - 6) + 12 * max(0, outline.see_through - SHEER)
-    # A few pixels look like anything by chance, and a car's edges lie level.
-    evidence += SIZE_BIAS * min(math.log(layer.body.height / (2 * traits.shortest)) - 0.3, 1) + (0 if traits.standing else OVER)
-    if traits.standing:
-        evidence -= LEVEL_EDGES * max(0, 0.47 - outline.upright) + TINY * max(0, math.log(24 / layer.body.height))
-    if _is_limb(layer, layers) or (not traits.standing and _is_under(layer, layers)):
-        evidence = min(evidence, 0)
-    layer.belief = max(-0.3, layer.belief + dt * max(1, HASTE * min(layer.pace, 3)) * min(max(evidence, -CAP), CAP * layer.own * min(1, outline.restless / LIVELY)))
-    now = layer.weighed_at
-    return layer.doubt < 0.15 and now - layer.stirred_at < 0.7 and (layer.belief > -0.3 or now - layer.born < 1)
-
-
-def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
-    """Whether it touches a much larger layer, whose arm, leg or bag it may be."""
-    large = PART * area(layer.box)
-    return any(
-        area(other.box) > large and other.score > -2 and shared_area(layer.box, grown(other.box, LIMB * other.body.height))
-        for other in layers
-    )
-
-
-def _is_under(layer: Layer, layers: list[Layer]) -> bool:
-    """Seen from above, two bodies cannot share a spot."""
-    size = area(layer.box)
-    return any(other.id and area(other.box) > size and nesting(layer.box, other.box) > UNDER for other in layers)
-
-
-def _is_part(layer: Layer, layers: list[Layer]) -> bool:
-    """Whether it lies within a layer whose foreground looks like one whole object."""
-    return any(other.score > max(layer.score + 2, 0) and nesting(layer.box, other.box) > NESTED for other in layers)
+    starved = layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3
+    layer.doubt = layer.doubt + dt if starved else 0
+    evidence = score + _size_odds(layer.body.height, traits) - _suspicion(outline, upset, traits)
+    most = STRONGEST_EVIDENCE * layer.own * min(1, outline.restless / 0.7)
+    if _is_limb(layer, layers) or _is_under(layer, layers, traits):
+        most = 0
+    haste = min(max(layer.pace, 1), 3)  # a runner shows as much in less time
+    layer.belief = max(LOWEST_BELIEF, layer.belief + dt * haste * min(max(evidence, -STRONGEST_EVIDENCE), most))
+    age, still_for = layer.weighed_at - layer.born, layer.weighed_at - layer.stirred_at
+    return layer.doubt < 0.15 and still_for < 0.7 and age < 5 and (layer.belief > LOWEST_BELIEF or age < 1)
 
 
 def earned(layer: Layer) -> bool:
-    height = layer.body.height
-    travel = layer.distance_from(layer.origin) / (TRAVEL + JITTER / height)
-    return layer.belief > CONFIRM * (1 if travel > 1 else STILL_CONFIRM) and (travel > 1 or height > 30)
+    jitter = 2 / layer.body.height
+    return layer.belief > CONFIRMING_BELIEF and layer.distance_from(layer.origin) > LEAST_TRAVEL + jitter
 
 
 def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], traits: Traits, dt: float) -> bool:
     """Keep the accounts of a confirmed layer; return whether it lives on."""
-    part = score < -1 and layer.own < 0.9 * layer.in_view and _is_part(layer, layers)
     if layer.own > 0.7 * layer.in_view and not (score > 0 and layer.merit < 1 and _is_limb(layer, layers)):
-        layer.merit += dt * min(5 * layer.pace, 1) * (min(score, 2) / 2 if score > 0 else -0.5 * (score < -2))
-        layer.merit = min(layer.merit, 4)
-    if not traits.standing and _is_under(layer, layers):
-        return False
-    if part:
-        layer.hidden_for += PART_RATE * dt
-    elif layer.own < (traits.hidden_below + HIDE_BELOW) * layer.in_view:
+        gain = min(score, 2) / 2 if score > 0 else -0.5 * (score < -2)
+        layer.merit = min(layer.merit + dt * min(5 * layer.pace, 1) * gain, MOST_MERIT)
+    if score < -1 and layer.own < 0.9 * layer.in_view and _is_part(layer, layers):
+        layer.hidden_for += dt
+    elif layer.own < traits.hidden_below * layer.in_view:
         # Of two layers on one spot, the one that looks like what is there outlasts the other.
-        layer.hidden_for += dt * max(0.2, 1 - LIKE_SLOW * max(layer.likeness, 0))
-    elif layer.support < MIN_SUPPORT or ((outline.present < 0.4 or outline.see_through > SHEER + 0.3) and outline.restless < 0.3):
+        layer.hidden_for += dt * max(0.2, 1 - 2.5 * max(layer.likeness, 0))
+    elif layer.support < LEAST_SUPPORT or (outline.restless < 0.3 and outline.is_nothing):
         layer.doubt += dt
     else:
         layer.doubt, layer.hidden_for = max(0, layer.doubt - 2 * dt), max(0, layer.hidden_for - 2 * dt)
         layer.seen_at = layer.weighed_at
     merit = max(layer.merit, 0)
     return (
-        layer.doubt < LOST_S
-        and layer.hidden_for < min(HIDE * traits.longest_hidden_s, 0.2 + 2 * merit)
+        layer.doubt < LOST_AFTER_S
+        and layer.hidden_for < min(traits.longest_hidden_s, 0.2 + 2 * merit)
         and layer.merit > -1
+        # A minute without the least movement for a second of merit, and an hour for the most.
         and layer.weighed_at - layer.stirred_at < 3 + 60 * merit**3
+        and not _is_under(layer, layers, traits)
     )
+
+
+def _size_odds(height: float, traits: Traits) -> float:
+    """A few pixels look like anything by chance."""
+    size = math.log(height / (2 * traits.shortest))
+    return traits.prior_odds + 2.4 * min(size - 0.3, 1) + (4 * min(size, 0) if traits.standing else 0)
+
+
+def _suspicion(outline: Outline, upset: float, traits: Traits) -> float:
+    """The evidence that foreground has another cause."""
+    ghost = 15 * max(0, 0.55 - outline.present)
+    light = 12 * max(0, outline.see_through - 0.35)
+    leaves = 0.2 * max(0, outline.clutter - 6)
+    car = 35 * max(0, 0.47 - outline.upright) if traits.standing else 0
+    return ghost + light + leaves + car + 10 * max(0, upset - 0.2)
+
+
+def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
+    """Whether it is beside a much larger layer, whose arm, leg or bag it may be."""
+    large = 2 * area(layer.box)
+    return any(
+        shared_area(layer.box, grown(other.box, 0.2 * other.body.height))
+        for other in layers
+        if other.score > -2 and area(other.box) > large
+    )
+
+
+def _is_under(layer: Layer, layers: list[Layer], traits: Traits) -> bool:
+    """Seen from above, two bodies cannot share a spot."""
+    return not traits.standing and any(
+        other.id and nesting(layer.box, other.box) > 0.65 and area(other.box) > area(layer.box) for other in layers
+    )
+
+
+def _is_part(layer: Layer, layers: list[Layer]) -> bool:
+    """Whether it lies within a layer whose foreground looks like one whole object."""
+    return any(other.score > max(layer.score + 2, 0) and nesting(layer.box, other.box) > 0.65 for other in layers)

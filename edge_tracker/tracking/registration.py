@@ -17,8 +17,6 @@ MOST_CORNERS = 120
 FEWEST_CORNERS = 12
 RENEW_AFTER_S = 0.15
 LARGEST_ZOOM = 1.2
-RTH = 0.5
-AGREE = 0.25
 
 
 class Registration:
@@ -47,8 +45,8 @@ class Registration:
         kept = tracked.ravel() > 0
         if kept.sum() < FEWEST_CORNERS:
             return None
-        so_far, agreeing = cv2.findHomography(self._first[kept], moved[kept], cv2.RANSAC, RTH, maxIters=200)
-        if so_far is None or agreeing.sum() < max(FEWEST_CORNERS, AGREE * len(corners)):
+        so_far, agreeing = cv2.findHomography(self._first[kept], moved[kept], cv2.RANSAC, 0.5, maxIters=200)
+        if so_far is None or agreeing.sum() < max(FEWEST_CORNERS, 0.25 * len(corners)):
             return None
         warp = so_far @ np.linalg.inv(self._so_far)
         if not 1 / LARGEST_ZOOM < math.sqrt(abs(np.linalg.det(warp[:2, :2] / warp[2, 2]))) < LARGEST_ZOOM:

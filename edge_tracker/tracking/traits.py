@@ -2,31 +2,45 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from edge_tracker.tracking.shapes import Kind
 
 
-@dataclass(slots=True)
-class Traits:
+class Traits(NamedTuple):
     """Lengths are in body heights: the height of a silhouette, or the length of a vehicle."""
 
     standing: bool
-    """It has a head on top, feet on the ground, and can be hidden by a nearer one."""
+    """It has a head on top and feet on the ground, and a nearer one can hide it."""
     rigid: bool
-    """It turns as a whole, and its size says little about the next one's."""
+    """It turns as a whole, and moves along its length."""
     agility: tuple[float, float]
     """How far it may stray from its course in a second, across and along its body."""
+    inertia: float
+    """How firmly its place is tied to the prediction in the affine fit."""
+    firmness: float
+    """The same for its size and lean, against a standing person's."""
     stretches: tuple[float, float]
     shortest: float
     """In pixels of the working size."""
     hidden_below: float
     """With less of its silhouette to itself than this, it is hidden or a duplicate."""
     longest_hidden_s: float
+    prior_odds: float
+    """The log odds that a mover of middling size is one."""
 
 
 TRAITS: dict[Kind, Traits] = {
-    "upright": Traits(True, False, (0.35, 0.2), (0.6, 2.2), 12, 0.25, 3.0),
-    "overhead": Traits(False, False, (1.5, 1.5), (0.6, 1.8), 17, 0.55, 0.2),
-    "vehicle": Traits(False, True, (0.5, 1.0), (0.6, 2.6), 6, 0.5, 0.5),
-}
+    "upright": Traits(
+        standing=True, rigid=False, agility=(0.35, 0.2), inertia=2000, firmness=1, stretches=(0.6, 2.2),
+        shortest=12, hidden_below=0.25, longest_hidden_s=3, prior_odds=-0.7,
+    ),
+    "overhead": Traits(
+        standing=False, rigid=False, agility=(1.5, 1.5), inertia=100, firmness=0.4, stretches=(0.6, 1.8),
+        shortest=17, hidden_below=0.55, longest_hidden_s=0.2, prior_odds=0.1,
+    ),
+    "vehicle": Traits(
+        standing=False, rigid=True, agility=(0.5, 1.0), inertia=100, firmness=0.4, stretches=(0.6, 2.6),
+        shortest=6, hidden_below=0.5, longest_hidden_s=0.5, prior_odds=0.3,
+    ),
+}  # fmt: skip

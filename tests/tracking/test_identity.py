@@ -4,12 +4,11 @@ from edge_tracker.tracking.identity import MOST_REMEMBERED, REMEMBERED_S, Regist
 
 
 def dressed_in(grey, seen_at=0.0):
-    signature = [grey, 128, 128, 1] * 4
-    return SimpleNamespace(body=SimpleNamespace(), look=SimpleNamespace(signature=lambda: signature), seen_at=seen_at)
+    return SimpleNamespace(body=SimpleNamespace(), signature=[grey, 128, 128, 1] * 4, seen_at=seen_at)
 
 
 def visit(register, layer):
-    register.confirm(layer, None)
+    register.confirm(layer, None, layer.signature)
     register.retire(layer, may_return=False)
     return layer.returning_of
 

@@ -178,7 +178,9 @@ def test_chaos_at_any_size_and_pace_gives_only_finite_boxes(shape, moving_camera
         ground = cv2.resize(chance.integers(0, 256, (9, 9, 3), np.uint8), (width, height))
         for step in range(40):
             image, seconds = ground.copy(), seconds + chance.choice([0, 1e-6, 0.03, 0.1, 0.4])
-            cv2.ellipse(image, (step * width // 40, height // 2), (width // 9, height // 4), step, 0, 360, (9, 9, 9), -1)
+            cv2.ellipse(
+                image, (step * width // 40, height // 2), (width // 9, height // 4), step, 0, 360, (9, 9, 9), -1
+            )
             image[: chance.integers(height) * (step % 7 == 0)] = chance.integers(256)
             boxes += [track.box for track in tracker.update(image, seconds)]
         assert tracker.inspect().owners.shape == tracker.inspect().foreground.shape
