@@ -15,7 +15,7 @@ test: lint  ## the checks and the quick tests
 lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint cython_src
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint cython_src
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
