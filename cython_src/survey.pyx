@@ -7,6 +7,7 @@ from simd cimport clamp, f32, lesser, total
 cdef enum:
     BINS = 256
     GAIN_BINS = 64  # per unit of gain
+    REACH = 8  # edges are steps over this many pixels, which a little shake leaves as they are
 
 
 cdef (float, int) peak(const int* counts, int reach) noexcept nogil:
@@ -29,6 +30,11 @@ cdef inline int bin_of(float value) noexcept nogil:
     return <int>clamp(value + f32(0.5), 0, BINS - 1)
 
 
+cdef inline float clear_step(float twice) noexcept nogil:
+    """Without what noise could give, and clipped so that a few strong edges do not speak for the whole view."""
+    return clamp(twice / 2 - clamp(twice / 2, -8, 8), -24, 24)
+
+
 def survey_view(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
@@ -36,7 +42,7 @@ def survey_view(
     """The fields of `tracking.background.Survey`, in order."""
     cdef int[BINS] gains, shifts_u, shifts_v, levels
     cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
-    cdef Py_ssize_t x, y, way
+    cdef Py_ssize_t x, y, way, far_x, far_y
     cdef float seen, known, edge, known_edge, jump, next_jump, seen_u, seen_v, gain, shift_u, shift_v
     cdef float colour = 0, known_colour = 0, likeness = 1
     cdef float[2] energy = [1, 1], known_energy = [1, 1], shared = [0, 0]
@@ -45,8 +51,8 @@ def survey_view(
         memset(shifts_u, 0, sizeof(shifts_u))
         memset(shifts_v, 0, sizeof(shifts_v))
         memset(levels, 0, sizeof(levels))
-        for y in range(2, luma.shape[0] - 3, 8):
-            for x in range(2 + (y // 8) % 4 * 2, luma.shape[1] - 3, 8):
+        for y in range(2, luma.shape[0] - REACH, 8):
+            for x in range(2 + (y // 8) % 4 * 2, luma.shape[1] - REACH, 8):
                 samples += 1
                 levels[luma[y, x]] += 1
                 if cover[y >> 1, x >> 1]:
@@ -61,10 +67,13 @@ def survey_view(
                 shifts_v[bin_of(128 + 2 * (seen_v - chroma_model[1, y >> 1, x >> 1]))] += 1
                 colour += fabsf(seen_u) + fabsf(seen_v)
                 known_colour += fabsf(chroma_model[0, y >> 1, x >> 1]) + fabsf(chroma_model[1, y >> 1, x >> 1])
-                # Clipped, so that a few strong edges do not speak for the whole view.
                 for way in range(2):
-                    edge = clamp(luma[y + 3 * way, x + 3 - 3 * way] - seen, -24, 24)
-                    known_edge = clamp(luma_model[0, y + 3 * way, x + 3 - 3 * way] - known, -24, 24)
+                    far_y, far_x = y + REACH * way, x + REACH * (1 - way)
+                    edge = clear_step(luma[far_y, far_x] + luma[far_y - 1, far_x - 1] - seen - luma[y - 1, x - 1])
+                    known_edge = clear_step(
+                        luma_model[0, far_y, far_x] + luma_model[0, far_y - 1, far_x - 1]
+                        - known - luma_model[0, y - 1, x - 1]
+                    )
                     energy[way] += edge * edge
                     known_energy[way] += known_edge * known_edge
                     shared[way] += edge * known_edge

@@ -112,12 +112,20 @@ class Fitter:
     def _solve(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:
         body, patch = layer.body, self.patch
         patch.sample(self.picture, body, bodies)
+        if layer.id and layer.support < 0.3:
+            self._measure(layer)
+            if layer.support < 0.15 and layer.own > 0.3:  # it coasts, since a fit to nothing only shrinks
+                body.x, body.y = prior.x, prior.y
+                layer.box = body.bounds()
+                return
         pose = search.best_pose(patch, self.poses, self._switch_costs[layer.pose])
         if pose != layer.pose:
             self._change_pose(layer, pose, seconds)
-        firm = self.traits.firmness * (1 if layer.id else 0.2) / dt
+        firm = turning = self.traits.firmness * (1 if layer.id else 0.2) / dt
+        if self.traits.rigid:
+            firm *= 1 + 2 * max(layer.merit, 0)
         held = 10 + self.traits.inertia * min(1, (seconds - layer.born) / 0.7) ** 2  # a newborn's course is unknown
-        ties = held, held, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * firm, SHEAR_TIE / dt
+        ties = held, held, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * turning, SHEAR_TIE / dt
         alpha = min(max(layer.shape_error / (layer.look_error + 1e-5), ALPHAS[0]), ALPHAS[1])
         affine.fit(patch, self.picture, body, prior, ties, layer.look, alpha, 3)
         shape_error, look_error = affine.residuals(patch, body.pose, layer.look)

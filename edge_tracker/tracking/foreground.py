@@ -139,7 +139,9 @@ class Foreground:
         if survey.brightest < DARKEST:
             self._alike_at = seconds
             return "dark"
-        if survey.likeness > 0.4 or survey.known_contrast < 4 or survey.uncovered < 0.3 or self._registration:
+        # With few edges, or under a crowd, or before the background has settled, there is no telling.
+        unsure = survey.known_contrast < 2 or survey.uncovered < 0.3 or self.age < 1
+        if survey.likeness > 0.4 or unsure:
             self._alike_at = seconds
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds

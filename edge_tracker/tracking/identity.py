@@ -10,8 +10,8 @@ from edge_tracker.tracking.layer import CONFIRMED_RANK, Layer
 HIDDEN_S = 4.0
 """Someone who vanishes inside the picture keeps their id for this long."""
 REMEMBERED_S, MOST_REMEMBERED = 300.0, 32
-SAME_LOOK, OTHER_LOOK = 11.0, 18.0
-"""Distances between signatures."""
+SAME_LOOK = 22.0
+"""One person's signatures are seldom further apart."""
 
 
 def look_distance(a: list[float], b: list[float]) -> float:
@@ -62,7 +62,7 @@ class Register:
         """Note the colours of a layer that stands clear. If they are those of one that it met, trade ids."""
         known = layer.signature or signature
         mismatch = look_distance(known, signature)
-        for other in layers + self.hidden if layer.met and mismatch > OTHER_LOOK else ():
+        for other in layers + self.hidden if layer.met and mismatch > 0.8 * SAME_LOOK else ():
             near = (
                 other is not layer and other.id in layer.met and layer.distance_from((other.body.x, other.body.y)) < 1.2
             )
@@ -71,7 +71,7 @@ class Register:
                 layer.returning_of, other.returning_of = other.returning_of, layer.returning_of
                 break
         layer.met.clear()
-        rate = 0.3 if mismatch < OTHER_LOOK else 0.1  # a bag or a chair beside them must not become their look
+        rate = 0.3 if mismatch < 0.8 * SAME_LOOK else 0.1  # a bag or a chair beside them must not become their look
         layer.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
 
     def confirm(self, layer: Layer, old: Layer | None, signature: list[float]) -> None:
@@ -101,7 +101,7 @@ def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
     kept_going = x - old.vx * gap, y - old.vy * gap
     distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from(layer.origin) + 0.1)
     resized = abs(math.log(layer.body.height / old.body.height))
-    unlike = look_distance(old.signature or signature, signature) / (2 * SAME_LOOK)
+    unlike = look_distance(old.signature or signature, signature) / (SAME_LOOK)
     return distance / (0.5 + 0.5 * gap) + resized + unlike
 
 
@@ -109,7 +109,8 @@ def left_behind(layer: Layer, signature: list[float], layers: list[Layer]) -> La
     """The track that stuck on a bag or a chair when its person, who is now `layer`, walked on."""
     for old in layers:
         if old.signature and old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1:
-            theirs = look_distance(old.signature, signature)
-            if theirs < min(2 * SAME_LOOK, 0.8 * look_distance(old.signature, old.look.signature())):
+            theirs, own = (look_distance(old.signature, now) for now in (signature, old.look.signature()))
+            just_changed = old.score < -1 and layer.born - old.plain_at < 1
+            if theirs < (own + SAME_LOOK if just_changed else min(SAME_LOOK, 0.8 * own)):
                 return old
     return None

@@ -40,5 +40,6 @@ class Judge:
         wide.height *= 1.6
         patch.sample(picture, wide, [])
         far, _, spilled_far = patch.measure(body.pose, RING)
-        clean = inside / (in_view + 0.05) - spilled_near / (near + 0.05) - spilled_far / (far + 0.2)
+        aloof = 0.3 if self._fitter.traits.rigid else 1  # vehicles keep close in their lanes, and have no limbs
+        clean = inside / (in_view + 0.05) - spilled_near / (near + 0.05) - aloof * spilled_far / (far + 0.2)
         return 10 * (clean - 0.4) - 3 * max(0, 0.8 - in_view)

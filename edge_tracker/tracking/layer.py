@@ -73,6 +73,10 @@ class Layer:
     weighed_at: float = 0.0
     seen_at: float = 0.0
     stirred_at: float = 0.0
+    plain_at: float = -math.inf
+    """When it last plainly had the right shape."""
+    limb_at: float = -math.inf
+    """When it last might have been part of a larger layer."""
 
     @property
     def pace(self) -> float:

@@ -12,8 +12,9 @@ from edge_tracker.tracking.traits import Traits
 CONFIRMING_BELIEF, LOWEST_BELIEF = 0.5, -0.3
 STRONGEST_EVIDENCE = 3.0
 """Frames err alike, so no single one may count for much."""
-LEAST_TRAVEL = 0.15
+LEAST_TRAVEL = 0.1
 """Body heights. Leaves, doors and patches of light get nowhere."""
+SHORTEST_VISIT_S = 0.25
 LEAST_SUPPORT, LOST_AFTER_S = 0.22, 0.5
 MOST_MERIT = 4.0
 
@@ -29,6 +30,8 @@ def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float
     """Take in a fresh look at the layer; return the seconds since the last."""
     dt, layer.weighed_at = min(seconds - layer.weighed_at, 0.5), seconds
     layer.score += (max(score, -5) - layer.score) * (1 - math.exp(-dt / 0.2))
+    if layer.score > 1:
+        layer.plain_at = seconds
     if outline.restless > 0.15 or layer.stirred_at > seconds:
         layer.stirred_at = seconds
     return dt
@@ -43,6 +46,8 @@ def audition(
     evidence = score + _size_odds(layer.body.height, traits) - _suspicion(outline, upset, traits)
     most = STRONGEST_EVIDENCE * layer.own * min(1, outline.restless / 0.7)
     if _is_limb(layer, layers) or _is_under(layer, layers, traits):
+        layer.limb_at = layer.weighed_at
+    if layer.weighed_at - layer.limb_at < (0.05 if traits.standing else 0.5):  # a leg outlasts its owner at the edge
         most = 0
     haste = min(max(layer.pace, 1), 3)  # a runner shows as much in less time
     layer.belief = max(LOWEST_BELIEF, layer.belief + dt * haste * min(max(evidence, -STRONGEST_EVIDENCE), most))
@@ -51,8 +56,10 @@ def audition(
 
 
 def earned(layer: Layer) -> bool:
-    jitter = 2 / layer.body.height
-    return layer.belief > CONFIRMING_BELIEF and layer.distance_from(layer.origin) > LEAST_TRAVEL + jitter
+    # The less it looks the part, the further it must go.
+    further = 2 / layer.body.height + 0.15 * min(max(3 - layer.score, 0), 3)
+    travelled = layer.distance_from(layer.origin) > LEAST_TRAVEL + further
+    return travelled and layer.belief > CONFIRMING_BELIEF and layer.weighed_at - layer.born > SHORTEST_VISIT_S and not layer.doubt
 
 
 def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], traits: Traits, dt: float) -> bool:

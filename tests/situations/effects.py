@@ -151,10 +151,6 @@ def shake(image, seconds):
     return _moved(image, *_chance(seconds).uniform(-0.01, 0.01, 2))
 
 
-def knocked(image, seconds):
-    return _moved(image, 0.05, 0)
-
-
 def covered(image, seconds):
     """A cloth over the lens, with a little light coming through."""
     across, down = _shares(image)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from edge_tracker.scenes import Person, Pet, Prop, Route, Scene
+from edge_tracker.scenes import Camera, Person, Pet, Prop, Route, Scene
 from tests.situations import effects
 from tests.situations.stage import CAMERA, across, assert_each_followed, lengths, play, wing
 
@@ -63,7 +63,9 @@ def test_a_child_is_counted(adults):
 
 def test_a_knocked_camera_is_reported_counts_nothing_and_recovers_within_ten_seconds():
     post = Prop(Route((-0.25, -1)).wait(99), size=(0.4, 0.3, 1.7))
-    run = play(Scene([Person(across(-2, start=13)), post], 21, effects=[effects.during(3, 99, effects.knocked)]))
+    knocked = Camera(aim=CAMERA.ground(0.55, 0.5))
+    walker = Person(across(-2, start=13, camera=knocked))
+    run = play(Scene([walker, post], 21, lambda seconds: CAMERA if seconds < 3 else knocked))
     assert "moved" in run.views(3, 13)
     assert run.views(13) == {"ok"}
     assert_each_followed(run)
