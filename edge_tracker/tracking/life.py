@@ -59,7 +59,12 @@ def earned(layer: Layer) -> bool:
     # The less it looks the part, the further it must go.
     further = 2 / layer.body.height + 0.15 * min(max(3 - layer.score, 0), 3)
     travelled = layer.distance_from(layer.origin) > LEAST_TRAVEL + further
-    return travelled and layer.belief > CONFIRMING_BELIEF and layer.weighed_at - layer.born > SHORTEST_VISIT_S and not layer.doubt
+    return (
+        travelled
+        and layer.belief > CONFIRMING_BELIEF
+        and layer.weighed_at - layer.born > SHORTEST_VISIT_S
+        and not layer.doubt
+    )
 
 
 def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], traits: Traits, dt: float) -> bool:
