@@ -7,10 +7,11 @@ cdef wide unexplained_row(
     const_octets upper, const_octets lower, const_octets cover, uint16_t level, octets out, Py_ssize_t count, int* found
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef uint16_t here = 0
+    cdef uint16_t here = 0, block
     cdef uint8_t solid
     for x in range(count):  # vectorised
-        solid = (<uint16_t>(upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) > level) & (cover[x] < 128)
+        block = upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]
+        solid = (block > level) & (cover[x] < 128)
         out[x] = solid
         here += solid
     found[0] += here
@@ -23,7 +24,8 @@ def unexplained(const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover, i
     with nogil:
         for y in range(out.shape[0]):
             unexplained_row(
-                &foreground[2 * y, 0], &foreground[2 * y + 1, 0], &cover[y, 0], 4 * level, &out[y, 0], out.shape[1], &found
+                &foreground[2 * y, 0], &foreground[2 * y + 1, 0], &cover[y, 0], 4 * level,
+                &out[y, 0], out.shape[1], &found,
             )
     return found
 

@@ -2,7 +2,9 @@
 from libc.math cimport cos, fabs, fabsf, sin, sqrt
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
-from simd cimport clamp, const_floats, const_octets, const_words, f32, floats, greater, lesser, octets, total, wide, words
+from simd cimport (
+    clamp, const_floats, const_octets, const_words, f32, floats, greater, lesser, octets, total, wide, words
+)
 
 import numpy as np
 
@@ -137,8 +139,8 @@ cdef void yield_cells(Patch patch, Body other, Warp to_other, bint nearer) noexc
     for row in range(patch.rows):
         start, at = moved(to_other, 0, row), row * patch.columns
         end = moved(start, patch.columns - 1, 0)
-        if greater(start.x, end.x) > 1 and lesser(start.x, end.x) < COLUMNS - 2:
-            if greater(start.y, end.y) > 1 and lesser(start.y, end.y) < ROWS - 2:
+        if greater(start.x, end.x) > 0.5 and lesser(start.x, end.x) < COLUMNS - 1.5:
+            if greater(start.y, end.y) > 0.5 and lesser(start.y, end.y) < ROWS - 1.5:
                 yield_row(
                     other.pose.solid, other.grey, start, nearer, patch.luma + at, patch.free + at, patch.front + at,
                     patch.columns,
@@ -184,7 +186,9 @@ cdef class Picture:
         cdef Py_ssize_t y
         with nogil:
             for y in range(luma.shape[0]):
-                pack_row(&foreground[y, 0], &luma[y, 0], &u[y // 2, 0], &v[y // 2, 0], &self.levels[0, y, 0], u.shape[1])
+                pack_row(
+                    &foreground[y, 0], &luma[y, 0], &u[y // 2, 0], &v[y // 2, 0], &self.levels[0, y, 0], u.shape[1]
+                )
         self.ready = 0
 
     cdef void build(self, int level) noexcept nogil:
@@ -224,7 +228,8 @@ cdef wide resample(
     cdef uint32_t[BATCH] across, down
     cdef uint32_t[2 * BATCH] upper, lower
     cdef int column, row, i, fine_x, fine_y, count = columns * rows
-    cdef int last_x = ((image.columns >> image.level) - 1) * 256 - 1, last_y = ((image.rows >> image.level) - 1) * 256 - 1
+    cdef int last_x = ((image.columns >> image.level) - 1) * 256 - 1
+    cdef int last_y = ((image.rows >> image.level) - 1) * 256 - 1
     cdef float x, y, inside_x, inside_y, fineness = 256 >> image.level
     cdef uint32_t pixel
     for row in range(rows):
@@ -245,7 +250,9 @@ cdef wide resample(
             seen[i] *= image.seen[seen_at[i]] * f32(1 / 255.0)
     for i in range(count):  # vectorised
         pixel = between(
-            between(upper[2 * i], upper[2 * i + 1], across[i]), between(lower[2 * i], lower[2 * i + 1], across[i]), down[i]
+            between(upper[2 * i], upper[2 * i + 1], across[i]),
+            between(lower[2 * i], lower[2 * i + 1], across[i]),
+            down[i],
         )
         foreground[i] = <int>(pixel & 255) * f32(1 / 255.0)
         luma[i], u[i], v[i] = <int>(pixel >> 8 & 255), <int>(pixel >> 16 & 255), <int>(pixel >> 24)
@@ -291,7 +298,7 @@ cdef class Patch:
             row += BATCH_ROWS
 
     def sample(self, Picture picture, Body body, list others, int margin_columns=0, int margin_rows=0):
-        """Read the cells under `body` and a margin, and share them with those `others` that are dressed. Lower feet are nearer."""
+        """Read the cells under `body` and a margin, and share them with dressed `others`. Lower feet are nearer."""
         cdef Warp warp = moved(body.warp(), -margin_columns, -margin_rows)
         cdef Body other
         cdef float left, top, right, bottom, span, feet = body.y + body.height / 2

@@ -33,7 +33,8 @@ cdef wide chroma_row(const_words upper, const_words lower, octets u, octets v, P
         outer = (upper[2 * x] & mask) + (upper[2 * x + 1] & mask) + (lower[2 * x] & mask) + (lower[2 * x + 1] & mask)
         blue, red = outer & 0xFFFF, outer >> 16
         green = (
-            (upper[2 * x] & 0xFF00) + (upper[2 * x + 1] & 0xFF00) + (lower[2 * x] & 0xFF00) + (lower[2 * x + 1] & 0xFF00)
+            (upper[2 * x] & 0xFF00) + (upper[2 * x + 1] & 0xFF00)
+            + (lower[2 * x] & 0xFF00) + (lower[2 * x + 1] & 0xFF00)
         ) >> 8
         u[x] = (128 * blue - 85 * green - 43 * red + (257 << 9) - 1) >> 10
         v[x] = (128 * red - 107 * green - 21 * blue + (257 << 9) - 1) >> 10

@@ -108,7 +108,9 @@ def shift(Patch patch, Body body, Wsl look, float look_weight, float doubt, floa
         s.best, s.shape, s.look, s.column, s.row = -1e9, 0, 0, 0, 0
         s.shape_scale, s.look_scale = 1 / (127 * 255 * body.pose.area), 0
         quantise(body.pose.shape, 255, s.template.shape, CELLS)
-        rewards(patch.foreground, patch.seen, patch.free, patch.front, <uint8_t*>s.window.reward, s.window.visible, count)
+        rewards(
+            patch.foreground, patch.seen, patch.free, patch.front, <uint8_t*>s.window.reward, s.window.visible, count
+        )
         if look is not None:
             s.look_scale = look_weight / (127 * 0.5 * UNLIKE * body.pose.area)
             quantise(look.mean, 1, s.template.luma, CELLS)

@@ -7,7 +7,9 @@ cdef inline uint8_t fifth(uint16_t value) noexcept nogil:
     return <uint8_t>((<uint32_t>value * 13108) >> 16)
 
 
-cdef wide smooth_row(const_octets row, const_octets above, const_octets below, octets out, Py_ssize_t count) noexcept nogil:
+cdef wide smooth_row(
+    const_octets row, const_octets above, const_octets below, octets out, Py_ssize_t count
+) noexcept nogil:
     cdef Py_ssize_t x, last = count - 1
     for x in range(1, last):  # vectorised
         out[x] = fifth(row[x - 1] + row[x] + row[x + 1] + above[x] + below[x])

@@ -1,7 +1,7 @@
 """Appearance as a mixture of wandering, stable and lost parts per cell (Jepson, Fleet and El-Maraghi)."""
 from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Pose
-from libc.math cimport fabsf, sqrtf
-from simd cimport const_floats, f32, floats, greater, ramp, total, wide
+from libc.math cimport sqrtf
+from simd cimport const_floats, f32, floats, greater, ramp, wide
 
 import numpy as np
 
@@ -97,7 +97,10 @@ cdef class Wsl:
         with nogil:
             for i in range(CELLS):
                 visible[i] = patch.seen[i] * patch.front[i] * (f32(0.3) + f32(0.7) * patch.free[i])
-            mix(patch.luma, visible, rate, self.wandering, self.stable, self.weight, self.mean, self.variance, self.previous)
+            mix(
+                patch.luma, visible, rate,
+                self.wandering, self.stable, self.weight, self.mean, self.variance, self.previous,
+            )
             tint(patch.u, patch.v, visible, patch.foreground, pose.shape, self.stable, rate, self.u, self.v, self.trust)
 
     def signature(self):

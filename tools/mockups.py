@@ -97,7 +97,7 @@ def draw_people(scene: Mockup, level_views: Sequence[Plane], steep_views: Sequen
     cast = (scene.between(-1, 1), scene.between(-0.3, 0.5)) if scene.sometimes(0.5) else (0, scene.between(0.6, 1))
     has_shadow, middle = scene.sometimes(0.6), scene.side / 2
     for index in range(scene.chance.choice([1, 1, 1, 2, 2, 3, 4])):
-        mask = silhouettes[scene.chance.integers(len(silhouettes))][:, :: scene.chance.choice([-1, 1])]
+        mask = silhouettes[int(scene.chance.integers(len(silhouettes)))][:, :: scene.chance.choice([-1, 1])]
         depth = scene.between(-0.7, 0.4) * scene.between(0, 1) * (index > 0)
         apart = scene.between(0.3, 0.8) if steep else scene.between(0.1, 0.6)
         x = middle + scene.unit * (index > 0) * apart * (-1) ** index * (1 + 0.5 * (index > 2))

@@ -14,6 +14,7 @@ from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.life import trusted
 from edge_tracker.tracking.poses import SILHOUETTE
+from edge_tracker.tracking.traits import Traits
 
 LEAST_OWN, LEAST_SUPPORT = 0.35, 0.4
 LEAST_SCORE, SURE_SCORE = -2.8, 2.0
@@ -114,11 +115,11 @@ class Births:
         return own > LEAST_OWN and filled > LEAST_SUPPORT * own and body.height >= fitter.traits.shortest
 
     def _adopt(self, body: Body, score: float, layers: list[Layer], seconds: float) -> None:
-        box = body.bounds()
+        box, traits = body.bounds(), self._fitter.traits
         misfits = [
             layer
             for layer in layers
-            if nesting(box, layer.box) > (0 if layer.lying else 0.55) and _outdone(layer, body, score)
+            if nesting(box, layer.box) > (0 if layer.lying else 0.55) and _outdone(layer, body, score, traits)
         ]
         body.rank = -seconds - 1e-6 * len(layers)  # the older of two unconfirmed layers has first claim
         found = self._fitter.start(body, [layer.body for layer in layers if layer not in misfits], seconds)
@@ -142,9 +143,13 @@ def _move(layer: Layer, to: Layer) -> None:
     layer.score, layer.support, layer.stature, layer.lying = to.score, to.support, 1.0, False
 
 
-def _outdone(layer: Layer, body: Body, score: float) -> bool:
+def _outdone(layer: Layer, body: Body, score: float, traits: Traits) -> bool:
     if trusted(layer) or score < layer.score + BETTER_BY:
         return False
-    # Beside a proven layer of the same size, a better fit is more likely a second person.
-    peer = layer.merit > 1 and not layer.lying and abs(math.log(body.height / layer.body.height)) < 0.15
-    return not layer.id or (score > 0.3 and not peer)
+    if not layer.id:
+        return True
+    resized = abs(math.log(body.height / layer.body.height))
+    if layer.merit > 1 and not layer.lying:
+        # Beside a proven layer, a better fit of the same size is more likely a second person.
+        return not traits.rigid and resized > 0.15 and score > (SURE_SCORE if resized > 0.5 else 0.3)
+    return score > 0.3

@@ -10,10 +10,11 @@ import numpy as np
 
 from edge_tracker.frame import Plane
 from edge_tracker.kernels import blobs as kernel
+from edge_tracker.tracking.traits import Traits
 
 SOLID = 120
 JOIN = np.ones((5, 3), np.uint8)
-"""Pieces this close are one blob. A belt or a collar often cuts a person in two."""
+"""Pieces this close are one blob. A belt or a collar often cuts a person in two; vehicles drive closer."""
 
 
 class Blob(NamedTuple):
@@ -24,12 +25,15 @@ class Blob(NamedTuple):
     mask: Plane
 
 
-def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, shortest: float) -> list[Blob]:
+def find_blobs(foreground: Plane, cover: Plane, seen: Plane | None, traits: Traits) -> list[Blob]:
     """Largest first."""
+    shortest = traits.shortest
     mask, smallest = np.empty_like(cover), shortest * shortest / 16
     if kernel.unexplained(foreground, cover if seen is None else cover | ~seen, SOLID, mask) < smallest:
         return []
-    contours, _ = cv2.findContours(cv2.dilate(mask, JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    contours, _ = cv2.findContours(
+        cv2.dilate(mask, JOIN[:2, :2] if traits.rigid else JOIN), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
     blobs = []
     for contour in contours:
         left, top, width, height = cv2.boundingRect(contour)

@@ -111,6 +111,6 @@ def left_behind(layer: Layer, signature: list[float], layers: list[Layer]) -> La
         if old.signature and old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1:
             theirs, own = (look_distance(old.signature, now) for now in (signature, old.look.signature()))
             just_changed = old.score < -1 and layer.born - old.plain_at < 1
-            if theirs < (own + SAME_LOOK if just_changed else min(SAME_LOOK, 0.8 * own)):
+            if theirs < (2 * SAME_LOOK if just_changed else min(SAME_LOOK, 0.8 * own)):
                 return old
     return None

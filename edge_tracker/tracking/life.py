@@ -21,9 +21,9 @@ MOST_MERIT = 4.0
 
 def trusted(layer: Layer) -> bool:
     """Whether its foreground needs no second look."""
-    if not layer.id:
-        return layer.score > 1.3
-    return layer.score > 0.3 or (layer.merit > 1 and layer.own < 0.8 * layer.in_view)
+    if layer.merit > 1:
+        return layer.score > 0.3 or layer.own < 0.8 * layer.in_view
+    return layer.score > 1.3
 
 
 def weigh(layer: Layer, score: float, outline: Outline, seconds: float) -> float:
@@ -44,10 +44,12 @@ def audition(
     starved = layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3
     layer.doubt = layer.doubt + dt if starved else 0
     evidence = score + _size_odds(layer.body.height, traits) - _suspicion(outline, upset, traits)
+    if traits.standing:
+        evidence -= 4 * max(0, abs(layer.vy) / layer.body.height - 1.8)  # it falls, like snow
     most = STRONGEST_EVIDENCE * layer.own * min(1, outline.restless / 0.7)
-    if _is_limb(layer, layers) or _is_under(layer, layers, traits):
+    if _is_limb(layer, layers) or _is_under(layer, layers, traits) or _is_reflection(layer, layers, traits):
         layer.limb_at = layer.weighed_at
-    if layer.weighed_at - layer.limb_at < (0.05 if traits.standing else 0.5):  # a leg outlasts its owner at the edge
+    if layer.weighed_at - layer.limb_at < (0.2 if traits.standing else 0.5):  # a leg outlasts its owner at the edge
         most = 0
     haste = min(max(layer.pace, 1), 3)  # a runner shows as much in less time
     layer.belief = max(LOWEST_BELIEF, layer.belief + dt * haste * min(max(evidence, -STRONGEST_EVIDENCE), most))
@@ -115,6 +117,16 @@ def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
         shared_area(layer.box, grown(other.box, 0.2 * other.body.height))
         for other in layers
         if other.score > -2 and area(other.box) > large
+    )
+
+
+def _is_reflection(layer: Layer, layers: list[Layer], traits: Traits) -> bool:
+    """Whether it is a poor figure that hangs from the feet of a track."""
+    x, top, height = layer.body.x, layer.box[1], layer.body.height
+    return (
+        traits.standing
+        and layer.score < 2
+        and any(other.id and math.hypot(other.body.x - x, other.box[3] - top) < 0.3 * height for other in layers)
     )
 
 

@@ -58,7 +58,7 @@ class Review:
             if layer not in doubtful:
                 layer.body.paint(cover)
         seen = None if picture.seen is None else np.asarray(picture.seen)
-        blobs = find_blobs(foreground.map, cover, seen, self._fitter.traits.shortest)
+        blobs = find_blobs(foreground.map, cover, seen, self._fitter.traits)
         if blobs and not layers:
             picture.load(foreground.map, frame.y, frame.u, frame.v)
         guesses = 0

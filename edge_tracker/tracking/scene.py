@@ -15,7 +15,7 @@ from edge_tracker.frame import WORKING_PIXELS
 VERSION = 1
 MOST_ROWS = 1000
 # The least and the most that each plane or column may hold.
-LIMITS = {
+LIMITS: dict[str, list[tuple[float, float]]] = {
     "luma": [(-300, 3000), (0.1, 5000), (-300, 3000), (0, np.inf)],
     "chroma": [(-2000, 2000), (-2000, 2000), (0.1, 5000)],
     "heights": [(-10, 20), (-10, 20), (0.001, 50), (0.1, 10), (-np.inf, np.inf)],

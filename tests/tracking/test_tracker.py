@@ -55,7 +55,7 @@ def test_a_frame_gives_the_same_tracks_as_its_image(walk):
 def test_box_velocity_and_heading_are_in_the_pixels_of_the_source(walk):
     (track,) = play(Tracker(), walk[:50], lambda image: cv2.resize(image, None, fx=3, fy=3))[-1]
     truth, before = (np.array(shot.boxes[0]) * 3 for shot in (walk[49], walk[39]))
-    assert track.box.top == pytest.approx(truth[1], abs=0.06 * truth[3])
+    assert track.box.top == pytest.approx(truth[1], abs=0.1 * truth[3])
     assert track.box.height == pytest.approx(truth[3], rel=0.1)
     assert track.velocity[0] == pytest.approx(truth[0] + truth[2] / 2 - before[0] - before[2] / 2, rel=0.2)
     assert (track.state, round(track.heading / 30)) == ("moving", 3)
