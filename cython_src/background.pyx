@@ -69,7 +69,7 @@ cdef wide probability_run(
         texture = precision * squared(
             (luma[x + 1] - luma[x - 1]) - light * across, (luma_below[x] - luma_above[x]) - light * down
         )
-        solid = ramp(light, 0.6, 0.4) + ramp(light, 1.25, 1.6) + ramp(texture, 4, 22) + ramp(colour[x], 4, 14)
+        solid = ramp(light, 0.6, 0.4) + ramp(light, 1.35, 1.8) + ramp(texture, 4, 22) + ramp(colour[x], 4, 14)
         out[x] = <uint8_t><int>(255 * changed * (f32(0.18) + f32(0.82) * lesser(solid, 1)))
 
 

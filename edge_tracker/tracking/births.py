@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Iterator
+
+import numpy as np
 
 from edge_tracker.kernels import search
 from edge_tracker.kernels.patch import Body
@@ -135,10 +138,12 @@ class Births:
 
 
 def _move(layer: Layer, to: Layer) -> None:
-    """Put a layer where a fresh one is. That is no travel, and earns it no belief."""
+    """Put a layer where a fresh one is. That is no travel: it earns no belief, and crosses no line."""
     to.body.rank = layer.body.rank
     layer.belief = min(layer.belief, layer.belief * overlap(to.box, layer.box))
     layer.origin = layer.origin[0] + to.body.x - layer.body.x, layer.origin[1] + to.body.y - layer.body.y
+    jump = np.subtract(to.box, layer.box)
+    layer.path = deque(((at, tuple((box + jump).tolist())) for at, box in layer.path), layer.path.maxlen)
     layer.body, layer.box, layer.pose, layer.look, layer.looks = to.body, to.box, to.pose, to.look, {}
     layer.score, layer.support, layer.stature, layer.lying = to.score, to.support, 1.0, False
 

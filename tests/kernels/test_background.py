@@ -40,7 +40,7 @@ def probability(planes, luma_model, chroma_model):
     edge_noise = flat_noise + 0.02 * (slopes(mean) ** 2).sum(0)
     light = (luma + 8) / (expected + 8)
     texture = ((slopes(luma) - light * slopes(mean)) ** 2).sum(0) / edge_noise
-    solid = ramp(light, 0.6, 0.4) + ramp(light, 1.25, 1.6) + ramp(texture, 4, 22) + ramp(colour, 4, 14)
+    solid = ramp(light, 0.6, 0.4) + ramp(light, 1.35, 1.8) + ramp(texture, 4, 22) + ramp(colour, 4, 14)
     changed = ramp((luma - expected) ** 2 / edge_noise + colour, 4, 16)
     return 255 * changed * (0.18 + 0.82 * np.minimum(solid, 1)), (luma - expected) ** 2 / flat_noise + colour > 10.01
 
