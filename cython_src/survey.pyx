@@ -2,11 +2,12 @@
 from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
-from simd cimport clamp, f32, lesser, total
+from simd cimport clamp, f32, greater, lesser, total
 
 cdef enum:
     BINS = 256
     GAIN_BINS = 64  # per unit of gain
+    STRIPS = 4
     REACH = 8  # edges are steps over this many pixels, which a little shake leaves as they are
 
 
@@ -35,6 +36,21 @@ cdef inline float clear_step(float twice) noexcept nogil:
     return clamp(twice / 2 - clamp(twice / 2, -8, 8), -24, 24)
 
 
+cdef float wide_likeness(const float* energy, const float* known, const float* shared, float blank) noexcept nogil:
+    """The correlation of edges in the second best strip, since an open door or a near person spoils one or two.
+
+    A pan leaves level edges where they were, so a strip's worse direction counts. `blank` makes two blank walls alike.
+    """
+    cdef float best = -1, second = -1, strip
+    cdef int index, at
+    for index in range(STRIPS):
+        strip = 1
+        for at in range(2 * index, 2 * index + 2):
+            strip = lesser(strip, (shared[at] + blank) / sqrtf((energy[at] + blank) * (known[at] + blank)))
+        best, second = greater(best, strip), greater(second, lesser(best, strip))
+    return second
+
+
 def survey_view(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
@@ -42,11 +58,13 @@ def survey_view(
     """The fields of `tracking.background.Survey`, in order."""
     cdef int[BINS] gains, shifts_u, shifts_v, levels
     cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
-    cdef Py_ssize_t x, y, way, far_x, far_y
+    cdef Py_ssize_t x, y, way, far_x, far_y, at
     cdef float seen, known, edge, known_edge, jump, next_jump, seen_u, seen_v, gain, shift_u, shift_v
-    cdef float colour = 0, known_colour = 0, likeness = 1
-    cdef float[2] energy = [1, 1], known_energy = [1, 1], shared = [0, 0]
+    cdef float colour = 0, known_colour = 0, likeness
+    cdef float[2 * STRIPS] energy, known_energy, shared  # per strip: across, then down
     with nogil:
+        for at in range(2 * STRIPS):
+            energy[at] = known_energy[at] = shared[at] = 0
         memset(gains, 0, sizeof(gains))
         memset(shifts_u, 0, sizeof(shifts_u))
         memset(shifts_v, 0, sizeof(shifts_v))
@@ -74,9 +92,10 @@ def survey_view(
                         luma_model[0, far_y, far_x] + luma_model[0, far_y - 1, far_x - 1]
                         - known - luma_model[0, y - 1, x - 1]
                     )
-                    energy[way] += edge * edge
-                    known_energy[way] += known_edge * known_edge
-                    shared[way] += edge * known_edge
+                    at = 2 * (STRIPS * x // luma.shape[1]) + way
+                    energy[at] += edge * edge
+                    known_energy[at] += known_edge * known_edge
+                    shared[at] += edge * known_edge
                 jump = (seen + 8) / (luma_model[2, y, x] + 8)
                 if not f32(0.8) < jump < f32(1.25):
                     jumped += 1
@@ -88,13 +107,12 @@ def survey_view(
         gain, agreeing = peak(gains, 3)
         shift_u, shift_v = peak(shifts_u, 4)[0], peak(shifts_v, 4)[0]
         open_ = max(open_, 1)
-        for way in range(2):  # a pan leaves level edges where they were, so the worse direction counts
-            if known_energy[way] > 0.25 * known_energy[1 - way]:
-                likeness = lesser(likeness, shared[way] / sqrtf(energy[way] * known_energy[way]))
+        likeness = wide_likeness(energy, known_energy, shared, 0.5 * open_ / STRIPS)
     return (
         gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
         colour / open_, known_colour / open_, level,
-        sqrtf(total(energy, 2) / (2 * open_)), sqrtf(total(known_energy, 2) / (2 * open_)), likeness,
+        sqrtf(total(energy, 2 * STRIPS) / (2 * open_)),
+        sqrtf(total(known_energy, 2 * STRIPS) / (2 * open_)), likeness,
         jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
     )
 

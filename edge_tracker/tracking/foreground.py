@@ -20,6 +20,8 @@ PATIENCE_S, FIRST_PATIENCE_S = 3.0, 0.9
 """How long foreground with no layer must keep still to become background."""
 YOUTH_S = 12.0
 """For this long the background may hold whoever was in the first frame."""
+CLOUD_S = 0.3
+"""The memory while much less of the view than usual shares one gain."""
 RESUMED_AGE_S = 5.0
 MOVING_AGE_S = 0.5
 """What a moving camera sees is always new, so its background never gets older than this."""
@@ -46,7 +48,7 @@ class Foreground:
         self.cover: Plane = self.map
         """Half size. The background does not learn where this is set."""
         self._raw = self._spare = self.map
-        self._turn = 0
+        self._turn, self._evenness, self._patchy = 0, 0.7, False
         self._learned_at = self._alike_at = self._moved_at = -math.inf
 
     def update(self, frame: Frame) -> Plane:
@@ -77,6 +79,8 @@ class Foreground:
             self.view, self._moved_at = self._unsettled, frame.seconds
         else:
             background.follow_light(survey, frame)
+            self._patchy = survey.agreeing < 0.7 * self._evenness
+            self._evenness += min(frame.seconds - self._learned_at, ROUND_S) / 10 * (survey.agreeing - self._evenness)
         background.probability(frame, self._raw)
         smoothing.smooth(self._raw, self.map)
 
@@ -104,7 +108,10 @@ class Foreground:
         mean_rate = min(1, seconds / min(MEMORY_S, FIRST_MEMORY_S + self.age))
         variance_rate = min(0.5, seconds / min(MEMORY_S, FIRST_MEMORY_S + self.age / 3))
         patience = min(PATIENCE_S, FIRST_PATIENCE_S + 0.15 * self.age) if self.upset < 0.4 else 0.3
-        return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests=1 if self.age < 2 else 3)
+        if self._patchy:  # a cloud is passing, which no one gain can follow
+            mean_rate = max(mean_rate, min(1, seconds / CLOUD_S))
+        rests = 1 if self.age < 2 or self._patchy else 3
+        return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests)
 
     def resume(self, luma: NDArray[np.float32], chroma: NDArray[np.float32], frame: Frame) -> bool | None:
         """Take up a saved background. Return whether the frame bears it out, or None if it is too dark to tell."""

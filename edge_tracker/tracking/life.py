@@ -43,7 +43,7 @@ def audition(
     """Gather evidence for an unconfirmed layer; return whether it lives on."""
     starved = layer.own < traits.hidden_below * layer.in_view or layer.support < 0.3
     layer.doubt = layer.doubt + dt if starved else 0
-    evidence = score + _size_odds(layer.body.height, traits) - _suspicion(outline, upset, traits)
+    evidence = score + _size_odds(layer.body.height * layer.in_view, traits) - _suspicion(outline, upset, traits)
     if traits.standing:
         evidence -= 4 * max(0, abs(layer.vy) / layer.body.height - 1.8)  # it falls, like snow
     most = STRONGEST_EVIDENCE * layer.own * min(1, outline.restless / 0.7)
@@ -122,11 +122,16 @@ def _is_limb(layer: Layer, layers: list[Layer]) -> bool:
 
 def _is_reflection(layer: Layer, layers: list[Layer], traits: Traits) -> bool:
     """Whether it is a poor figure that hangs from the feet of a track."""
-    x, top, height = layer.body.x, layer.box[1], layer.body.height
+    body = layer.body
     return (
         traits.standing
         and layer.score < 2
-        and any(other.id and math.hypot(other.body.x - x, other.box[3] - top) < 0.3 * height for other in layers)
+        and any(
+            other.id
+            and abs(other.body.x - body.x) < 0.25 * body.height
+            and -0.1 * body.height < body.y - other.box[3] < 0.7 * body.height
+            for other in layers
+        )
     )
 
 
