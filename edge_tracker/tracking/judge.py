@@ -9,6 +9,7 @@ from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier
 
+KNOWN_SIZE = 1.5
 SMALLEST_STATURE = 0.45
 """Against the usual height at its spot. A child is taller, and a pet is not."""
 
@@ -28,7 +29,7 @@ class Judge:
         if body.height < SMALLEST_STATURE * expected and error < -3:
             shape -= 8
         # The right size counts in favour only where the scene knows what the right size is.
-        return shape - 1.5 * math.log(1 + error * error / 3) + (1.5 if spread < 0.2 else 0)
+        return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < 0.2 else 0)
 
     def _fill(self, body: Body) -> float:
         """Foreground in the silhouette, and none round it, near or further off."""

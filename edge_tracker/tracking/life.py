@@ -98,7 +98,9 @@ def endure(layer: Layer, score: float, outline: Outline, layers: list[Layer], tr
 def _size_odds(height: float, traits: Traits) -> float:
     """A few pixels look like anything by chance."""
     size = math.log(height / (2 * traits.shortest))
-    return traits.prior_odds + 2.4 * min(size - 0.3, 1) + (4 * min(size, 0) if traits.standing else 0)
+    if traits.standing:  # a deer seen end on, or a patch of leaves, is easily a small person
+        return traits.prior_odds + 3.2 * min(size - 0.6, 0.7) + 4 * min(size, 0)
+    return traits.prior_odds + 2.4 * min(size - 0.3, 1)
 
 
 def _suspicion(outline: Outline, upset: float, traits: Traits) -> float:
