@@ -22,7 +22,7 @@ YOUTH_S = 12.0
 """For this long the background may hold whoever was in the first frame."""
 CLOUD_S = 0.3
 """The memory while much less of the view than usual shares one gain."""
-RESUMED_AGE_S = 5.0
+RESUMED_AGE_S = 1.0
 MOVING_AGE_S = 0.5
 """What a moving camera sees is always new, so its background never gets older than this."""
 DARKEST = 16

@@ -10,6 +10,7 @@ from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier
 
 KNOWN_SIZE = 1.5
+"""The log odds for having the usual size, where the scene knows what that is."""
 SMALLEST_STATURE = 0.45
 """Against the usual height at its spot. A child is taller, and a pet is not."""
 
@@ -28,7 +29,6 @@ class Judge:
         error = math.log(body.height / expected) / spread
         if body.height < SMALLEST_STATURE * expected and error < -3:
             shape -= 8
-        # The right size counts in favour only where the scene knows what the right size is.
         return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < 0.2 else 0)
 
     def _fill(self, body: Body) -> float:

@@ -46,6 +46,8 @@ def audition(
     evidence = score + _size_odds(layer.body.height * layer.in_view, traits) - _suspicion(outline, upset, traits)
     if traits.standing:
         evidence -= 4 * max(0, abs(layer.vy) / layer.body.height - 1.8)  # it falls, like snow
+        if abs(layer.vx) > 0.6 * layer.body.height:  # it walks like a person, if half hidden
+            evidence += 1.5 * min(max(layer.distance_from(layer.origin) - 0.4, 0), 1)
     most = STRONGEST_EVIDENCE * layer.own * min(1, outline.restless / 0.7)
     if _is_limb(layer, layers) or _is_under(layer, layers, traits) or _is_reflection(layer, layers, traits):
         layer.limb_at = layer.weighed_at
