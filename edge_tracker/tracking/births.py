@@ -54,7 +54,7 @@ class Births:
         """For each head in the blob, bodies of a few heights that hang from it."""
         perspective, poses = self._fitter.perspective, self._fitter.poses
         pose = poses[len(poses) // 2]
-        if blob.area < 0.03 * perspective.shortest_at(blob.box[0], blob.box[3]) ** 2:
+        if blob.area < 0.03 * perspective.known_height(blob.box[0], blob.box[3]) ** 2:
             return
         for x, top, bottom in heads(blob):
             height, cut_top, cut_bottom = bottom - top, top <= 2, bottom >= self._rows - 2

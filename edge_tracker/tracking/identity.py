@@ -101,7 +101,7 @@ def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
     kept_going = x - old.vx * gap, y - old.vy * gap
     distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from(layer.origin) + 0.1)
     resized = abs(math.log(layer.body.height / old.body.height))
-    unlike = look_distance(old.signature or signature, signature) / (SAME_LOOK)
+    unlike = look_distance(old.signature or signature, signature) / SAME_LOOK
     return distance / (0.5 + 0.5 * gap) + resized + unlike
 
 

@@ -23,6 +23,7 @@ def predict(layer: Layer, traits: Traits, perspective: Perspective, dt: float) -
     body.y += layer.vy * dt
     body.shear *= math.exp(-SHEAR_PULL * dt)
     if layer.lying:
+        layer.lying = abs(math.sin(body.angle)) > 0.4
         return body.copy()
     if traits.rigid:
         body.angle += layer.spin * dt

@@ -12,7 +12,8 @@ from edge_tracker.kernels.patch import Body
 
 CAPACITY = 240
 SAMPLES_PER_PERSON = 6
-SPREAD = 0.07
+LEAST_SPREAD = 0.07
+"""People differ this much in height, however well the plane fits."""
 
 Sample = tuple[float, float, float, float, float]
 """Across, foot row, height, stretch and whose it is."""
@@ -40,6 +41,7 @@ class Perspective:
             self.refit()
 
     def refit(self) -> None:
+        """Robust least squares, with a prior that the plane leans little sideways."""
         self._fresh = 0
         x, foot, height, stretch, owner = np.array(self.samples).T
         # One person is one witness, however far they walk.
@@ -60,7 +62,7 @@ class Perspective:
         self._covariance = tuple(covariance[np.triu_indices(3)].tolist())
         slope = min(float(plane[2]), 1)
         self.growth = slope / (1 - slope / 2)
-        self._spread = max(spread, SPREAD)
+        self._spread = max(spread, LEAST_SPREAD)
         self.stretch = math.exp(weight @ np.log(stretch) / (weight.sum() + 2))
 
     def restore(self, samples: NDArray[np.float32]) -> None:
@@ -85,7 +87,8 @@ class Perspective:
     def expect(self, body: Body) -> tuple[float, float]:
         return self.at(body.x, body.y + body.height / 2)
 
-    def shortest_at(self, x: float, foot: float) -> float:
+    def known_height(self, x: float, foot: float) -> float:
+        """0 where it is not known."""
         height, spread = self.at(x, foot)
         return height if spread < 0.3 else 0
 

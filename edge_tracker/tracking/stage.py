@@ -100,6 +100,7 @@ class Stage:
         """The camera cannot be believed. If it is only blind, those who sit may still be there afterwards."""
         self.interrupt()
         self._register.hidden.clear()
+        self._register.forget(frame.seconds)
         if self.foreground.view in ("moved", "unregistered"):
             self.layers.clear()
             self.perspective.forget()
