@@ -24,7 +24,7 @@ from edge_tracker.tracking.perspective import Perspective
 class LonePatch(Patch):
     """Every layer is fitted as if it had the picture to itself. New ones still start only on free foreground."""
 
-    def sample(self, picture: Picture, body: Body, others: list[Body], *margins: int) -> None:  # type: ignore[override]
+    def sample(self, picture: Picture, body: Body, others: list[Body], *margins: int) -> None:
         super().sample(picture, body, [other for other in others if other.rank > body.rank], *margins)
 
 
