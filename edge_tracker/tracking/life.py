@@ -15,7 +15,7 @@ STRONGEST_EVIDENCE = 3.0
 LEAST_TRAVEL = 0.1
 """Body heights. Leaves, doors and patches of light get nowhere."""
 SHORTEST_VISIT_S = 0.25
-LEAST_SUPPORT, LOST_AFTER_S = 0.22, 0.5
+LEAST_SUPPORT, LOST_AFTER_S = 0.22, 0.35
 MOST_MERIT = 4.0
 
 

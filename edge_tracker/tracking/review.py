@@ -82,6 +82,8 @@ class Review:
         if layer.id:
             self._measure(layer)
             return life.endure(layer, score, outline, self._layers, traits, dt)
+        if traits.standing and self._fitter.perspective.samples and 22 < layer.body.height < 45:
+            score += 1  # where people have walked before, a smallish figure is less suspect
         alive = life.audition(layer, score, outline, foreground.upset, self._layers, traits, dt)
         if alive and layer.belief > 0.1:
             self._name(layer)
