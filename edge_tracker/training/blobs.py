@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from edge_tracker.frame import Frame, Plane
+from edge_tracker.tracking import boxes
 from edge_tracker.training.silhouettes import SOLID
 
 SMALLEST_AREA = 50
@@ -46,12 +47,12 @@ class Blob:
     def size(self) -> float:
         return math.sqrt(self.area)
 
+    @property
+    def box(self) -> boxes.Bounds:
+        return self.left, self.top, self.left + self.mask.shape[1], self.top + len(self.mask)
+
     def overlap(self, other: Blob) -> float:
-        """Intersection over union of their boxes."""
-        width = min(self.left + self.mask.shape[1], other.left + other.mask.shape[1]) - max(self.left, other.left)
-        height = min(self.top + len(self.mask), other.top + len(other.mask)) - max(self.top, other.top)
-        shared = max(width, 0) * max(height, 0)
-        return shared / (self.mask.size + other.mask.size - shared)
+        return boxes.overlap(self.box, other.box)
 
 
 def find_blobs(foreground: Plane, frame: Frame, pictures: bool) -> list[Blob]:
