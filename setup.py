@@ -17,13 +17,18 @@ FLAGS = [
     "-ffinite-math-only",
     "-fno-signed-zeros",
 ]
+KERNELS = [
+    Extension(f"edge_tracker.kernels.{source.stem}", [str(source)], extra_compile_args=FLAGS)
+    for source in sorted(Path("cython_src").glob("*.pyx"))
+]
+# Cython's memoryview support is compiled once here. A copy in every kernel would triple the time to install.
+SHARED = Extension("edge_tracker.kernels._shared", [], extra_compile_args=["-g0"])
 
 setup(
+    options={"build_ext": {"parallel": 2}},  # more compilers at once may not fit in a 512 MB Pi
     ext_modules=cythonize(
-        [
-            Extension(f"edge_tracker.kernels.{source.stem}", [str(source)], extra_compile_args=FLAGS)
-            for source in sorted(Path("cython_src").glob("*.pyx"))
-        ],
+        [SHARED, *KERNELS],
+        shared_utility_qualified_name=SHARED.name,
         build_dir="build/cython",
         include_path=["cython_src"],
         compiler_directives={
@@ -33,5 +38,5 @@ setup(
             "boundscheck": CHECKED,
             "initializedcheck": CHECKED,
         },
-    )
+    ),
 )

@@ -2,8 +2,11 @@
 
 The six parameters are shift across, shift down (in heights), log height, log stretch, angle and shear.
 """
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Picture, Pose
+from edge_tracker.kernels.body cimport Body, Pose
+from edge_tracker.kernels.patch cimport Patch
+from edge_tracker.kernels.picture cimport Picture
 from edge_tracker.kernels.wsl cimport Wsl
+from grid cimport CELLS, COLUMNS, ROWS
 from libc.math cimport cos, exp, fabs, log, sin
 from libc.string cimport memset
 from simd cimport const_floats, f32, floats, lesser, total, wide

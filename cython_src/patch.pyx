@@ -1,121 +1,13 @@
 """A layer's view of the frame: the picture resampled into its own grid, and its share of each cell."""
-from libc.math cimport cos, fabs, fabsf, sin, sqrt
+from edge_tracker.kernels.body cimport Body, Pose
+from edge_tracker.kernels.picture cimport Picture
+from grid cimport COLUMNS, REACH, ROWS, Warp, bounds, cell_at, chained, inverse, moved
+from libc.math cimport fabsf
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
-from simd cimport (
-    clamp, const_floats, const_octets, const_words, f32, floats, greater, lesser, octets, total, wide, words
-)
+from simd cimport clamp, const_floats, f32, floats, greater, lesser, total, wide
 
 import numpy as np
-
-GRID = ROWS, COLUMNS
-
-
-cdef class Pose:
-    """`planes` are the silhouette, what it hides, its halo, and then any regions for `Patch.measure`.
-
-    `box` is its width, its height and how far it is lifted. All lengths are in body heights.
-    """
-
-    def __init__(self, const float[:, :, ::1] planes, (float, float) cell, (float, float, float) box, float squareness):
-        self.planes, self.shape, self.solid, self.halo = planes, &planes[0, 0, 0], &planes[1, 0, 0], &planes[2, 0, 0]
-        self.cell_width, self.cell_height = cell
-        self.width, self.height, self.lift = box
-        self.squareness = squareness
-        self.area = total(self.shape, CELLS)
-
-
-cdef class Body:
-    """A pose placed in the picture by an affine warp. A body gives way to those of its own `rank` or higher."""
-
-    def __init__(self, Pose pose, double x, double y, double height, double stretch=1, double angle=0, double shear=0):
-        self.pose, self.x, self.y, self.height = pose, x, y, height
-        self.stretch, self.angle, self.shear = stretch, angle, shear
-
-    def copy(self):
-        cdef Body twin = Body.__new__(Body)
-        twin.pose, twin.x, twin.y, twin.height = self.pose, self.x, self.y, self.height
-        twin.stretch, twin.angle, twin.shear, twin.rank = self.stretch, self.angle, self.shear, self.rank
-        return twin
-
-    cdef Warp warp(self) noexcept nogil:
-        cdef double across = self.height * self.stretch * self.pose.cell_width
-        cdef double down = self.height * self.pose.cell_height, cosine = cos(self.angle), sine = sin(self.angle)
-        cdef Warp warp = Warp(
-            cosine * across, (cosine * self.shear - sine) * down, self.x,
-            sine * across, (sine * self.shear + cosine) * down, self.y,
-        )
-        return moved(warp, (1 - COLUMNS) / 2.0, (1 - ROWS) / 2.0)
-
-    def bounds(self):
-        """Left, top, right and bottom of the silhouette."""
-        cdef double length = self.height * self.pose.height, width = self.height * self.stretch * self.pose.width
-        cdef double cosine = fabs(cos(self.angle)), sine = fabs(sin(self.angle))
-        cdef double across = reach(width * cosine, length * sine, self.pose.squareness)
-        cdef double down = reach(width * sine, length * cosine, self.pose.squareness)
-        cdef double y = self.y - self.height * self.pose.lift
-        return self.x - across, y - down, self.x + across, y + down
-
-    def matrix(self):
-        """The 2x3 matrix from a cell's column and row to pixel indices."""
-        cdef Warp warp = self.warp()
-        return np.array([[warp.a, warp.b, warp.x - 0.5], [warp.c, warp.d, warp.y - 0.5]])
-
-    def paint(self, uint8_t[:, ::1] cover):
-        """Raise `cover`, which is half the picture's size, to this body's halo."""
-        cdef Warp warp = self.warp(), back
-        cdef float left, top, right, bottom
-        cdef int y, first, count
-        with nogil:
-            left, top, right, bottom = bounds(warp, COLUMNS, ROWS)
-            back = chained(inverse(warp), Warp(2, 0, 1, 0, 2, 1))
-            first = <int>clamp(left / 2, 0, cover.shape[1])
-            count = <int>clamp(right / 2 + 1, 0, cover.shape[1]) - first
-            if count > 0:
-                for y in range(<int>clamp(top / 2, 0, cover.shape[0]), <int>clamp(bottom / 2 + 1, 0, cover.shape[0])):
-                    paint_row(self.pose.halo, moved(back, first, y), &cover[y, first], count)
-
-
-cdef inline double reach(double a, double b, double squareness) noexcept nogil:
-    """Half the extent of a shape between an ellipse and a rectangle, from the extents of its two axes."""
-    return (squareness * (a + b) + (1 - squareness) * sqrt(a * a + b * b)) / 2
-
-
-cdef inline Warp moved(Warp w, float columns, float rows) noexcept nogil:
-    return Warp(w.a, w.b, w.x + w.a * columns + w.b * rows, w.c, w.d, w.y + w.c * columns + w.d * rows)
-
-
-cdef inline Warp inverse(Warp w) noexcept nogil:
-    cdef float k = 1 / (w.a * w.d - w.b * w.c)
-    return moved(Warp(k * w.d, -k * w.b, 0, -k * w.c, k * w.a, 0), -w.x, -w.y)
-
-
-cdef inline Warp chained(Warp second, Warp first) noexcept nogil:
-    cdef Warp origin = moved(second, first.x, first.y)
-    return Warp(
-        second.a * first.a + second.b * first.c, second.a * first.b + second.b * first.d, origin.x,
-        second.c * first.a + second.d * first.c, second.c * first.b + second.d * first.d, origin.y,
-    )
-
-
-cdef inline (float, float, float, float) bounds(Warp w, int columns, int rows) noexcept nogil:
-    cdef Warp centre = moved(w, (columns - 1) / 2.0, (rows - 1) / 2.0)
-    cdef float across = (fabsf(w.a) * columns + fabsf(w.b) * rows) / 2
-    cdef float down = (fabsf(w.c) * columns + fabsf(w.d) * rows) / 2
-    return centre.x - across, centre.y - down, centre.x + across, centre.y + down
-
-
-cdef inline int cell_at(float column, float row) noexcept nogil:
-    """The nearest cell. Beyond the grid that is its rim, where every pose is empty."""
-    return <int>clamp(row + f32(0.5), 0, ROWS - 1) * COLUMNS + <int>clamp(column + f32(0.5), 0, COLUMNS - 1)
-
-
-cdef wide paint_row(const_floats halo, Warp back, octets cover, int count) noexcept nogil:
-    cdef int x
-    cdef uint8_t value
-    for x in range(count):
-        value = <uint8_t><int>(255 * halo[cell_at(back.x + back.a * x, back.y + back.c * x)])
-        cover[x] = max(cover[x], value)
 
 
 cdef wide yield_row(
@@ -144,61 +36,6 @@ cdef void yield_cells(Patch patch, Body other, Warp to_other, bint nearer) noexc
                 yield_row(
                     other.pose.solid, other.grey, start, nearer, patch.luma + at, patch.free + at, patch.front + at,
                     patch.columns,
-                )
-
-
-cdef wide pack_row(
-    const_octets foreground, const_octets luma, const_octets u, const_octets v, words out, Py_ssize_t pairs
-) noexcept nogil:
-    cdef Py_ssize_t x
-    cdef uint32_t colour
-    for x in range(pairs):  # vectorised
-        colour = <uint32_t>u[x] << 16 | <uint32_t>v[x] << 24
-        out[2 * x] = colour | foreground[2 * x] | <uint32_t>luma[2 * x] << 8
-        out[2 * x + 1] = colour | foreground[2 * x + 1] | <uint32_t>luma[2 * x + 1] << 8
-
-
-cdef inline uint32_t halfway(uint32_t a, uint32_t b) noexcept nogil:
-    """The mean of each of four bytes."""
-    return (a & b) + ((a ^ b) >> 1 & <uint32_t>0x7F7F7F7F)
-
-
-cdef wide halve_row(const_words upper, const_words lower, words out, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t x
-    for x in range(count):  # vectorised
-        out[x] = halfway(halfway(upper[2 * x], upper[2 * x + 1]), halfway(lower[2 * x], lower[2 * x + 1]))
-
-
-cdef class Picture:
-    """Foreground, Y, U and V in one word a pixel, so that one read fetches all, with smaller copies made on demand.
-
-    `seen` is None, or half the size: 255 where the camera sees people, 0 where it is masked.
-    """
-
-    def __init__(self, int rows, int columns):
-        self.seen = None
-        self.levels = np.zeros((LEVELS, rows, columns), np.uint32)
-
-    def load(
-        self, const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] luma,
-        const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
-    ):
-        cdef Py_ssize_t y
-        with nogil:
-            for y in range(luma.shape[0]):
-                pack_row(
-                    &foreground[y, 0], &luma[y, 0], &u[y // 2, 0], &v[y // 2, 0], &self.levels[0, y, 0], u.shape[1]
-                )
-        self.ready = 0
-
-    cdef void build(self, int level) noexcept nogil:
-        cdef Py_ssize_t y
-        while self.ready < level:
-            self.ready += 1
-            for y in range(self.levels.shape[1] >> self.ready):
-                halve_row(
-                    &self.levels[self.ready - 1, 2 * y, 0], &self.levels[self.ready - 1, 2 * y + 1, 0],
-                    &self.levels[self.ready, y, 0], self.levels.shape[2] >> self.ready,
                 )
 
 

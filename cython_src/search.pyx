@@ -1,6 +1,8 @@
 """The coarse step before the affine solve: the best whole-cell shift, and the best pose."""
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, WINDOW, Body, Patch, Pose, Warp
+from edge_tracker.kernels.body cimport Body, Pose
+from edge_tracker.kernels.patch cimport Patch
 from edge_tracker.kernels.wsl cimport Wsl
+from grid cimport CELLS, COLUMNS, ROWS, WINDOW, Warp
 from libc.math cimport logf
 from libc.stdint cimport int8_t, int16_t, uint8_t
 from libc.string cimport memcpy

@@ -1,5 +1,7 @@
 """Boosted decision trees over box contrasts in a patch."""
-from edge_tracker.kernels.patch cimport COLUMNS, REACH, ROWS, Body, Patch
+from edge_tracker.kernels.body cimport Body
+from edge_tracker.kernels.patch cimport Patch
+from grid cimport COLUMNS, REACH, ROWS
 from libc.math cimport fabs
 from libc.stdint cimport int16_t, uint8_t
 from simd cimport f32

@@ -1,5 +1,7 @@
 """Appearance as a mixture of wandering, stable and lost parts per cell (Jepson, Fleet and El-Maraghi)."""
-from edge_tracker.kernels.patch cimport CELLS, COLUMNS, ROWS, Body, Patch, Pose
+from edge_tracker.kernels.body cimport Body, Pose
+from edge_tracker.kernels.patch cimport Patch
+from grid cimport CELLS, COLUMNS, ROWS
 from libc.math cimport sqrtf
 from simd cimport const_floats, f32, floats, greater, ramp, wide
 

@@ -16,7 +16,9 @@ import numpy as np
 
 from edge_tracker import cli
 from edge_tracker.kernels import smoothing
-from edge_tracker.kernels.patch import Body, Patch, Picture
+from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.patch import Patch
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.tracking import fitting, judge
 from edge_tracker.tracking.perspective import Perspective
 

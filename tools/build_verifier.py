@@ -17,7 +17,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from tqdm import tqdm
 
 from edge_tracker.frame import Plane
-from edge_tracker.kernels.patch import GRID, Body, Picture
+from edge_tracker.kernels.body import GRID, Body
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.scenes import Camera, Person, Route, silhouette
 from edge_tracker.tracking.boxes import Bounds, overlap
 from edge_tracker.tracking.fitting import Fitter

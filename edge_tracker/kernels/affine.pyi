@@ -1,4 +1,6 @@
-from edge_tracker.kernels.patch import Body, Patch, Picture, Pose
+from edge_tracker.kernels.body import Body, Pose
+from edge_tracker.kernels.patch import Patch
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.kernels.wsl import Wsl
 
 def fit(

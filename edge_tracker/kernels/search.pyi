@@ -1,4 +1,5 @@
-from edge_tracker.kernels.patch import Body, Patch, Pose
+from edge_tracker.kernels.body import Body, Pose
+from edge_tracker.kernels.patch import Patch
 from edge_tracker.kernels.wsl import Wsl
 
 def shift(

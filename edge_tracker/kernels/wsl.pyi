@@ -1,5 +1,6 @@
 from edge_tracker.kernels import Floats
-from edge_tracker.kernels.patch import Body, Patch, Pose
+from edge_tracker.kernels.body import Body, Pose
+from edge_tracker.kernels.patch import Patch
 
 class Wsl:
     def __init__(self, patch: Patch, pose: Pose) -> None: ...

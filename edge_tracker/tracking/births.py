@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from edge_tracker.kernels import search
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.blobs import Blob, axes, heads
 from edge_tracker.tracking.boxes import nesting, overlap, shared_area
 from edge_tracker.tracking.fitting import Fitter

@@ -7,7 +7,9 @@ import math
 import numpy as np
 
 from edge_tracker.kernels import affine, search
-from edge_tracker.kernels.patch import Body, Patch, Picture
+from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.patch import Patch
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.kernels.wsl import Wsl
 from edge_tracker.tracking import motion
 from edge_tracker.tracking.layer import Layer

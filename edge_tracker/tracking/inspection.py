@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.boxes import grown
 from edge_tracker.tracking.poses import SILHOUETTE
 from edge_tracker.tracking.stage import Stage

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.kernels.wsl import Wsl
 from edge_tracker.tracking.boxes import Bounds
 

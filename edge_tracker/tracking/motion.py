@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.layer import Layer
 from edge_tracker.tracking.perspective import Perspective
 from edge_tracker.tracking.traits import Traits

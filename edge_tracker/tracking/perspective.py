@@ -8,7 +8,7 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 
 CAPACITY = 240
 SAMPLES_PER_PERSON = 6

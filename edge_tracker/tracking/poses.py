@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_tracker.kernels.patch import GRID, Pose
+from edge_tracker.kernels.body import GRID, Pose
 from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 
 SILHOUETTE, SOLID, HALO, RING = range(4)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame
-from edge_tracker.kernels.patch import Body, Picture
+from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.tracking.identity import Register

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.kernels import trees
-from edge_tracker.kernels.patch import Body, Patch, Picture, Pose
+from edge_tracker.kernels.body import Body, Pose
+from edge_tracker.kernels.patch import Patch
+from edge_tracker.kernels.picture import Picture
 from edge_tracker.tracking.poses import prepare_poses
 from edge_tracker.tracking.shapes import ShapeModel
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from edge_tracker.kernels.patch import GRID, Patch, Picture, Pose
+from edge_tracker.kernels.body import GRID, Pose
+from edge_tracker.kernels.patch import Patch
+from edge_tracker.kernels.picture import Picture
 
 ROWS, COLUMNS = GRID
 CELL = 0.75 / COLUMNS, 1.25 / ROWS

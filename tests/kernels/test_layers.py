@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from edge_tracker.kernels import affine, search, trees
-from edge_tracker.kernels.patch import GRID, Body
+from edge_tracker.kernels.body import GRID, Body
 from edge_tracker.kernels.wsl import Wsl
 from tests.kernels.pictures import CELL, COLUMNS, ROWS, cells, doubled, noise, picture, portrait, pose, ramp, sampled
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from edge_tracker.kernels.patch import Body
+from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.perspective import CAPACITY, Perspective
 from edge_tracker.tracking.poses import prepare_poses
 from edge_tracker.tracking.shapes import ShapeModel

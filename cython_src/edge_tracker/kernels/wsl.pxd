@@ -1,4 +1,4 @@
-from edge_tracker.kernels.patch cimport CELLS
+from grid cimport CELLS
 
 
 cdef class Wsl:

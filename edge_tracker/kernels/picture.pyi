@@ -1,0 +1,6 @@
+from edge_tracker.kernels import Octets
+
+class Picture:
+    seen: Octets | memoryview | None
+    def __init__(self, rows: int, columns: int) -> None: ...
+    def load(self, foreground: Octets, luma: Octets, u: Octets, v: Octets) -> None: ...
