@@ -38,7 +38,7 @@ class Pen:
         (left, top), (right, bottom) = corners.min(axis=0).astype(int), corners.max(axis=0).astype(int) + 2
         if (region := self.image[top:bottom, left:right]).size:
             filled = region.copy()
-            cv2.fillPoly(filled, [_fixed(np.subtract(points, (left, top)))], colour, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.fillPoly(filled, [_fixed(np.asarray(points) - (left, top))], colour, cv2.LINE_AA, SUBPIXEL_BITS)
             region[:] = cv2.addWeighted(filled, opacity, region, 1 - opacity, 0)
 
     def label(self, text: str, x: float, y: float, colour: Colour, *, align: tuple[float, float] = (0, 1)) -> None:
@@ -63,4 +63,4 @@ def _tag(text: str, colour: Colour, unit: float) -> Plane:
 
 
 def _fixed(points: ArrayLike) -> NDArray[np.int32]:
-    return np.asarray(np.multiply(points, 1 << SUBPIXEL_BITS), np.int32)
+    return (np.asarray(points) * (1 << SUBPIXEL_BITS)).astype(np.int32)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+import av
 from av import InvalidDataError, Packet, VideoFrame, VideoStream
 from av.container import InputContainer
 from av.stream import Disposition
@@ -12,6 +15,14 @@ from edge_tracker.frame import LARGEST_SIDE, working_size
 USUAL_FPS = 25
 DECODER_OPTIONS = {"max_pixels": str(LARGEST_SIDE**2)}
 """Caps the memory that a picture can claim before its size is known to us."""
+# Before PyAV 19, which has no such option, a title that is not UTF-8 would make a whole video unreadable.
+LENIENCE: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
+
+
+def open_input(
+    address: str, kind: str | None = None, timeout: tuple[float, float] | None = None, **options: str
+) -> InputContainer:
+    return av.open(address, "r", kind, options | DECODER_OPTIONS, timeout=timeout, **LENIENCE)
 
 
 def video_stream(container: InputContainer) -> VideoStream:

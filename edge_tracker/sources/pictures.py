@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from av import VideoFrame
@@ -56,4 +57,4 @@ def turned_size(size: tuple[int, int], rotate: int) -> tuple[int, int]:
 
 def _planes(scaler: VideoReformatter, picture: VideoFrame, size: tuple[int, int]) -> list[Plane]:
     scaled = scaler.reformat(picture, *size, "yuvj420p", interpolation="AREA", threads=1)  # "j" is full range
-    return [np.ndarray((p.height, p.width), np.uint8, p, strides=(p.line_size, 1)) for p in scaled.planes]  # type: ignore[arg-type]
+    return [np.ndarray((p.height, p.width), np.uint8, cast(bytes, p), strides=(p.line_size, 1)) for p in scaled.planes]

@@ -11,12 +11,13 @@ from av.container import InputContainer
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.sources.decoding import DECODER_OPTIONS, decode, frame_rate, video_stream
+from edge_tracker.sources.decoding import decode, frame_rate, open_input, video_stream
 from edge_tracker.sources.pictures import Converter
 from edge_tracker.sources.source import Source
 from edge_tracker.sources.timeline import Timeline
 
-OPEN_SECONDS, READ_SECONDS = 10.0, 4.0
+TIMEOUTS = 10.0, 4.0
+"""Seconds to open, and to read."""
 SMEAR_SECONDS = 3.0
 """Damage spreads until the next key frame. Some streams have none, and heal gradually instead."""
 MOST_BACKLOG_SECONDS = 3.0
@@ -42,17 +43,13 @@ def stream_frames(source: Source, timeline: Timeline) -> Generator[Frame, None, 
 
 
 def _open(source: Source) -> InputContainer:
-    def attempt(address: str, kind: str | None, options: dict[str, str]) -> InputContainer:
-        timeout = OPEN_SECONDS, READ_SECONDS
-        return av.open(address, "r", kind, options | DECODER_OPTIONS, timeout=timeout, metadata_errors="replace")
-
     if source.kind == "usb":
-        return attempt(source.address, "v4l2", {"video_size": USB_SIZE, "framerate": f"{source.fps:g}"})
+        return open_input(source.address, "v4l2", TIMEOUTS, video_size=USB_SIZE, framerate=f"{source.fps:g}")
     *others, last = source.urls()
     for url in others:
         with suppress(av.HTTPUnauthorizedError):
-            return attempt(url, None, STREAM_OPTIONS)
-    return attempt(last, None, STREAM_OPTIONS)
+            return open_input(url, None, TIMEOUTS, **STREAM_OPTIONS)
+    return open_input(last, None, TIMEOUTS, **STREAM_OPTIONS)
 
 
 def _frames(container: InputContainer, converter: Converter, timeline: Timeline) -> Iterator[Frame]:

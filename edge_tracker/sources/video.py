@@ -13,7 +13,7 @@ import av
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.sources.decoding import DECODER_OPTIONS, decode, frame_rate, video_stream
+from edge_tracker.sources.decoding import decode, frame_rate, open_input, video_stream
 from edge_tracker.sources.pictures import Converter
 from edge_tracker.sources.timeline import Timeline
 
@@ -32,9 +32,7 @@ class VideoFile:
             size = path.stat().st_size if path.is_file() else None
             if size == 0:
                 raise InputError("the file is empty")
-            self._container = stack.enter_context(
-                av.open(f"file:{path}", options=DECODER_OPTIONS, metadata_errors="replace")
-            )
+            self._container = stack.enter_context(open_input(f"file:{path}"))
             self._stream = video_stream(self._container)
             index = self._stream.index_entries
             if size and len(index) and index[-1].pos + index[-1].size > size:

@@ -30,7 +30,7 @@ def first_frame(source):
 @pytest.fixture
 def _impatient(monkeypatch):
     monkeypatch.setattr(camera_module, "RETRY_SECONDS", 0.2)
-    monkeypatch.setattr(stream, "READ_SECONDS", 0.3)
+    monkeypatch.setattr(stream, "TIMEOUTS", (10, 0.3))
 
 
 @pytest.mark.parametrize("password", PASSWORDS)

@@ -49,6 +49,12 @@ def test_every_format_gives_all_frames_in_full_range_and_timed_from_zero(tmp_pat
     assert frames[0].y[4, 4] > 250 and frames[0].y[-4, -4] < 5
 
 
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = encode(tmp_path / "a.mkv")
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"Caf\xe9"))
+    assert len(read(path)) == 30
+
+
 def test_an_odd_size_is_tracked_small_and_drawn_large(tmp_path):
     frame = read(encode(tmp_path / "a.avi", "mjpeg", (631, 475), "yuvj444p", frames=2))[0]
     assert (frame.size, frame.y.shape[::-1]) == ((631, 475), working_size(631, 475))
