@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := pyproject.toml setup.py $(wildcard cython_src/*)
+SOURCES := pyproject.toml setup.py $(shell find cython_src -type f)
+PIP := $(BIN)/pip install -q --disable-pip-version-check
 NEED := tools/need-packages
 
-.PHONY: demo test lint test-long test-rigs test-arm test-installs evaluate clean
+.PHONY: demo test lint test-long test-rigs test-arm test-newest test-installs evaluate clean
 
 demo: .venv/product  ## track a drawn scene, print its events and leave a video to watch
 	$(BIN)/edge-tracker demo
@@ -26,6 +27,15 @@ test-long: .venv/dev  ## scenes and soaks at full length
 test-arm: .venv/dev  ## cross-compile, check vectorisation, and run the AArch64 build under qemu
 	$(BIN)/python -m tools.arm
 
+test-newest: build/python/bin/python  ## the newest Python gets newer libraries than Bookworm's does
+	build/python/bin/python -m venv build/newest
+	build/newest/bin/pip install -q --disable-pip-version-check -e '.[train]' hypothesis pytest pytest-xdist
+	@$(NEED) mosquitto=mosquitto
+	build/newest/bin/pytest -q -n 2 tests/cli tests/drawing tests/kernels tests/sources tests/tracking
+
+build/python/bin/python:
+	micromamba create -q -y -p $(CURDIR)/build/python -c conda-forge python=3.14
+
 test-installs: .venv/dev  ## install from a wheel, an sdist and git, and test with the oldest dependencies
 	$(BIN)/python -m tools.installs
 
@@ -41,7 +51,7 @@ test-rigs: .venv/dev .rigs/ready  ## RTSP, Home Assistant, picamera2 and, as roo
 	micromamba create -q -y -p $(CURDIR)/.rigs/conda -c conda-forge mediamtx python=3.14
 	.rigs/conda/bin/python -m venv .rigs/home-assistant
 	.rigs/home-assistant/bin/pip install -q homeassistant==2026.12.4 paho-mqtt==2.1.0 aiohasupervisor==0.11.0 PyTurboJPEG==1.8.3
-	$(BIN)/pip install -q --no-deps --upgrade --target .rigs/picamera2 picamera2
+	$(PIP) --no-deps --upgrade --target .rigs/picamera2 picamera2
 	@touch $@
 
 clean:
@@ -54,11 +64,12 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/product: $(SOURCES) | $(BIN)/pip
-	$(BIN)/pip install -q --disable-pip-version-check -e .
+	@echo "Fetching libraries and compiling the kernels"
+	$(PIP) -e '.[train]'
 	@touch $@
 
-.venv/dev: $(SOURCES) | $(BIN)/pip
-	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]'
+.venv/dev: pyproject.toml | .venv/product
+	$(PIP) $$($(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["dev"])')
 	@# Without its dependencies, since its opencv-python would overwrite the headless one.
-	$(BIN)/pip install -q --disable-pip-version-check --no-deps trackeval==1.3.0
-	@touch $@ .venv/product
+	$(PIP) --no-deps trackeval==1.3.0
+	@touch $@

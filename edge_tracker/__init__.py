@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from edge_tracker.tracking.track import Box, Track
     from edge_tracker.tracking.tracker import Tracker
 
+__version__ = "0.1.0"
 __all__ = ["Box", "Frame", "InputError", "Track", "Tracker"]
 
 _HOMES = {

@@ -54,7 +54,7 @@ def main() -> None:
             main_job.events([command, *main_job.RUN], scratch)
         oldest = oldest_releases(clone / "pyproject.toml")
         print("Testing with", *oldest, flush=True)
-        pytest = install(scratch / "oldest", "-e", f"{clone}[dev]", *oldest) / "pytest"
+        pytest = install(scratch / "oldest", "-e", f"{clone}[dev,train]", *oldest) / "pytest"
         sys.exit(subprocess.run([pytest, "-q", "-n", "2"], cwd=clone).returncode)
 
 

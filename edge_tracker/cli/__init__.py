@@ -9,8 +9,11 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
+from edge_tracker import __version__
 from edge_tracker.errors import InputError
+from edge_tracker.service import INSTALLED_CONFIG
 
 COMMANDS = {
     "demo": "track a drawn scene and leave a video to watch",
@@ -48,10 +51,16 @@ def complain(error: Exception) -> None:
     print("edge-tracker:", *str(error).splitlines(), file=sys.stderr)
 
 
+def add_config_argument(parser: argparse.ArgumentParser, meaning: str) -> None:
+    summary = f"{meaning} (default: the service's, {INSTALLED_CONFIG})"
+    parser.add_argument("--config", type=Path, default=INSTALLED_CONFIG, metavar="FILE", help=summary)
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="edge-tracker", description="People tracks, occupancy and counts over MQTT from one camera."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

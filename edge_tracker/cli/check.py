@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from edge_tracker.cli import add_config_argument
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, required=True, metavar="FILE")
+    add_config_argument(parser, "the config to try")
     parser.add_argument(
         "--picture", type=Path, metavar="FILE", help="draw the zones, lines and masks on a frame (.jpg or .png)"
     )

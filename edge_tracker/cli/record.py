@@ -8,13 +8,14 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+from edge_tracker.cli import add_config_argument
 from edge_tracker.errors import InputError
 
 LONGEST_SECONDS = 86_400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, required=True, metavar="FILE", help="the config that names the camera")
+    add_config_argument(parser, "the config that names the camera")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="a new file, such as hall.mp4")
     parser.add_argument(
         "--seconds", type=float, default=300, metavar="N", help="how long to record (default: 300); Ctrl-C ends early"

@@ -8,13 +8,14 @@ import logging
 import secrets
 import signal
 import socket
-from pathlib import Path
+
+from edge_tracker.cli import add_config_argument
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, required=True, metavar="FILE", help="it need not exist yet")
+    add_config_argument(parser, "it need not exist yet")
     parser.add_argument(
         "--host", default="127.0.0.1", help="0.0.0.0 opens the page to your network (default: this device only)"
     )

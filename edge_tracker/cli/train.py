@@ -59,7 +59,7 @@ def _check(args: argparse.Namespace) -> None:
     from edge_tracker.tracking.shapes import MOST_POSES
 
     if not find_spec("sklearn"):
-        raise InputError("training needs scikit-learn: in the checkout, run pip install '.[train]'")
+        raise InputError("training needs scikit-learn: in a clone, run make demo, or pip install '.[train]'")
     if not 1 <= args.poses <= MOST_POSES:
         raise InputError(f"--poses must be 1 to {MOST_POSES}, not {args.poses}")
     if not 0 <= args.seed < 2**32:

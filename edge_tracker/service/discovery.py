@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from importlib.metadata import version
 from typing import Any
 
+from edge_tracker import __version__
 from edge_tracker.counting import Layout
 from edge_tracker.service.identity import slug, topic
 from edge_tracker.service.messages import MOST_IN_ROOM, encode
@@ -37,7 +37,7 @@ def announcement(name: str, components: dict[str, Component], removed: Iterable[
     return encode(
         {
             "device": {"identifiers": [device], "name": name, "model": "edge-tracker"},
-            "origin": {"name": "edge-tracker", "sw_version": version("edge-tracker")},
+            "origin": {"name": "edge-tracker", "sw_version": __version__},
             "components": entities,
         }
     )

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Self
 
 from edge_tracker.errors import InputError
+from edge_tracker.service import INSTALLED_CONFIG
 from edge_tracker.service.config import Config
 
 log = logging.getLogger(__name__)
 
 UNIT = "edge-tracker.service"
-INSTALLED_CONFIG = Path("/etc/edge-tracker/config.toml")
 
 
 class Handover:
