@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import socket
 import ssl
 import time
@@ -105,6 +106,12 @@ class Connection:
             raise InputError("it refused the login; check the user name and password")
         if self._answer.is_failure:
             raise InputError(f"it refused the connection: {self._answer}")
+
+
+def try_login(broker: Broker) -> None:
+    """Raise an InputError that says why the broker cannot be used."""
+    # Under the service's own client id, this would throw a running service off the broker.
+    Connection(broker, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
 
 
 def _send_at_once(link: object) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ import cv2
 from edge_tracker.drawing import draw_layout
 from edge_tracker.errors import InputError
 from edge_tracker.files import write_atomically
-from edge_tracker.service.broker import Connection
+from edge_tracker.service.broker import try_login
 from edge_tracker.service.config import Config, load_config
 from edge_tracker.service.identity import topic
 from edge_tracker.sources.camera import connect
@@ -54,6 +53,5 @@ def _try_camera(config: Config, picture: Path | None) -> str:
 def _try_broker(config: Config) -> str:
     if not config.mqtt:
         return "broker: none, so `run` prints the events"
-    # Under the service's own client id, this would throw a running service off the broker.
-    Connection(config.mqtt.broker, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
+    try_login(config.mqtt.broker)
     return f"broker {config.mqtt.broker}: ok; topics start with {topic(config.device_name, '')}"

@@ -15,7 +15,7 @@ from edge_tracker.service.config import MOST_BYTES, Config, load_config, read_co
 from edge_tracker.service.setup.editing import edited
 from edge_tracker.service.setup.settings import Edit
 
-FIRST_CONFIG = "# `edge-tracker run` prints its events, unless you add an [mqtt] section with your broker's host.\n"
+FIRST_CONFIG = "# Without an [mqtt] section, `edge-tracker run` prints its events.\n"
 
 
 class ConfigFile:

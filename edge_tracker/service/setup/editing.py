@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from edge_tracker.counting import Point
-from edge_tracker.service.setup.settings import KINDS, Edit, Kind, NewCamera
+from edge_tracker.service.setup.settings import KINDS, Edit, Kind, NewLogin
 
 DOOMED = "deleted-on-the-set-up-page"
 HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)
@@ -18,10 +18,14 @@ HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)
 
 def edited(text: str, edit: Edit) -> str:
     document: Any = tomlkit.parse(text)
+    if edit.after.name != edit.before.name:
+        _set(document, "name", edit.after.name or None)
     if edit.after.shape != edit.before.shape:
         document["shape"] = edit.after.shape
-    if edit.camera:
-        _replace_camera(document.setdefault("camera", {}), edit.camera)
+    if camera := edit.camera:
+        _connect(document.setdefault("camera", {}), camera, source=camera.source.strip())
+    if broker := edit.broker:
+        _connect(document.setdefault("mqtt", {}), broker, host=broker.host.strip(), port=broker.port)
     if edit.after.rotate != edit.before.rotate:
         document.setdefault("camera", {})["rotate"] = edit.after.rotate
     _follow_renamed_lines(document.get("room", {}), edit)
@@ -32,14 +36,18 @@ def edited(text: str, edit: Edit) -> str:
     return text
 
 
-def _replace_camera(section: Any, camera: NewCamera) -> None:
+def _set(section: Any, key: str, value: object) -> None:
+    if value is None:
+        section.pop(key, None)
+    else:
+        section[key] = value
+
+
+def _connect(section: Any, login: NewLogin, **place: object) -> None:
     """The old login goes, and with it the password file's part: no password is sent to an address it was not for."""
-    section["source"] = camera.source.strip()
-    for key in ("username", "password"):
-        if camera.username or camera.password:
-            section[key] = getattr(camera, key)
-        else:
-            section.pop(key, None)
+    password = login.password if login.username or login.password else None
+    for key, value in (place | {"username": login.username or None, "password": password}).items():
+        _set(section, key, value)
 
 
 def _follow_renamed_lines(room: Any, edit: Edit) -> None:

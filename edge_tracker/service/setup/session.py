@@ -7,7 +7,10 @@ import threading
 import time
 from typing import Any, Self
 
+from edge_tracker.errors import InputError
+from edge_tracker.service.broker import try_login
 from edge_tracker.service.config import Config
+from edge_tracker.service.identity import default_name
 from edge_tracker.service.setup.config_file import ConfigFile
 from edge_tracker.service.setup.handover import Handover
 from edge_tracker.service.setup.live import Live
@@ -44,6 +47,7 @@ class Session:
     def saved(self) -> dict[str, Any]:
         return {
             "settings": Settings.of(self._file.load()).model_dump(),
+            "default_name": default_name(),
             "path": str(self._file.path),
             "exists": self._file.path.exists(),
             "paused": self._handover.pauses,
@@ -52,6 +56,16 @@ class Session:
     def try_out(self, edit: Edit) -> None:
         with self._editing:
             self._use(self._file.preview(edit)[1])
+
+    def try_broker(self, edit: Edit) -> dict[str, str | None]:
+        """One that cannot be reached may be saved all the same: it may only be switched off."""
+        if not (section := self._file.preview(edit)[1].mqtt):
+            return {"broker": None, "problem": None}
+        try:
+            try_login(section.broker)
+        except InputError as error:
+            return {"broker": str(section.broker), "problem": str(error)}
+        return {"broker": str(section.broker), "problem": None}
 
     def save(self, edit: Edit) -> dict[str, Any]:
         with self._editing:

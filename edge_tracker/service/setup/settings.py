@@ -24,6 +24,8 @@ class Marking(BaseModel):
 
 
 class Settings(BaseModel):
+    name: str
+    """Empty for the default."""
     rotate: int
     shape: str
     markings: list[Marking] = Field(max_length=MOST_LINES + MOST_ZONES + MOST_MASKS)
@@ -35,7 +37,7 @@ class Settings(BaseModel):
             for kind in KINDS
             for name, section in getattr(config, kind).items()
         ]
-        return cls(rotate=config.camera.rotate, shape=config.shape, markings=markings)
+        return cls(name=config.name or "", rotate=config.camera.rotate, shape=config.shape, markings=markings)
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -46,12 +48,20 @@ class Settings(BaseModel):
         return self
 
 
-class NewCamera(BaseModel):
+class NewLogin(BaseModel):
     """It only ever goes from the page to the server."""
 
-    source: str
     username: str = ""
     password: str = ""
+
+
+class NewCamera(NewLogin):
+    source: str
+
+
+class NewBroker(NewLogin):
+    host: str
+    port: int | None = None
 
 
 class Edit(BaseModel):
@@ -60,3 +70,4 @@ class Edit(BaseModel):
     before: Settings
     after: Settings
     camera: NewCamera | None = None
+    broker: NewBroker | None = None

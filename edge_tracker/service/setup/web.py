@@ -60,6 +60,7 @@ def application(session: Session, token: str) -> Bottle:
     app.get(f"/{token}/saved", callback=session.saved)
     app.put(f"/{token}/saved", callback=lambda: session.save(_edit()))
     app.put(f"/{token}/draft", callback=lambda: session.try_out(_edit()))
+    app.post(f"/{token}/broker", callback=lambda: session.try_broker(_edit()))
     app.post(f"/{token}/finish", callback=finish)
     return app
 

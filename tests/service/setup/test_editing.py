@@ -10,7 +10,7 @@ from edge_tracker.errors import InputError
 from edge_tracker.service.config import load_config, validate_config
 from edge_tracker.service.setup.config_file import ConfigFile
 from edge_tracker.service.setup.editing import edited
-from edge_tracker.service.setup.settings import KINDS, Edit, Marking, NewCamera, Settings
+from edge_tracker.service.setup.settings import KINDS, Edit, Marking, NewBroker, NewCamera, Settings
 
 TRIANGLE, ACROSS = [(0.1, 0.1), (0.5, 0.1), (0.5, 0.5)], [(0.0, 0.4), (1.0, 0.4)]
 BY_HAND = """\
@@ -123,6 +123,25 @@ def test_a_new_camera_never_gets_the_old_ones_password(tmp_path, login, expected
     edit.camera = NewCamera(source="rtsp://other.invalid/", **login)
     source = validate_config(tomllib.loads(edited(BY_HAND, edit)), tmp_path).source
     assert (source.username, source.password or None) == expected
+
+
+@pytest.mark.parametrize(("login", "expected"), [({}, (None, None)), ({"username": "new"}, ("new", None))])
+def test_a_new_broker_never_gets_the_old_ones_password_and_keeps_its_other_keys(tmp_path, login, expected):
+    (tmp_path / "mqtt_password").write_text("filed secret")
+    edit = unchanged(text := '[mqtt]\nhost = "old"\nport = 1884\nusername = "ann"\ndiscovery = false\n')
+    edit.broker = NewBroker(host=" new.invalid ", **login)
+    broker = validate_config(tomllib.loads(edited(text, edit)), tmp_path).mqtt.broker
+    assert (str(broker), broker.discovery) == ("new.invalid:1883", False)
+    assert (broker.username, broker.password or None) == expected
+
+
+@pytest.mark.parametrize("text", STYLES)
+@pytest.mark.parametrize("name", ["porch", ""])
+def test_a_name_and_a_broker_can_be_added_to_any_style_of_file(text, name):
+    edit = unchanged(text)
+    edit.after.name, edit.broker = name, NewBroker(host="new.invalid", port=8883)
+    new = meaning(edited(text, edit))
+    assert (new.name, new.mqtt.broker.tls, new.layout) == (name or None, True, meaning(text).layout)
 
 
 def test_what_an_editor_changed_meanwhile_is_kept():

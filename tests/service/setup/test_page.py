@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from edge_tracker.service.config import load_config
+from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, service
 from tests.rigs.videos import DOOR, MIDDLE
 
@@ -80,6 +81,13 @@ def saved(page, setup):
     return load_config(setup.config)
 
 
+def log_in(page, port, username="", password=""):
+    page.locator("#mqtt").evaluate("details => details.open = true")
+    for label, text in {"Broker": "127.0.0.1", "Port": port, "User name": username, "Password": password}.items():
+        page.locator("#broker").get_by_label(label).fill(str(text))
+    press(page, "Log in")
+
+
 def near(points):
     return pytest.approx(np.array(points), abs=0.01)
 
@@ -93,6 +101,9 @@ def test_from_no_config_to_a_crossing_on_the_page_and_at_the_broker(start_setup,
     press(page, "Line")
     drag(page, (0.5, 0.995), (0.5, 0.2))
     page.get_by_label("Name", exact=True).fill("door")
+    page.get_by_label("Device name").fill("hall")
+    log_in(page, broker.port)
+    expect(page.locator("#broker-verdict")).to_contain_text("accepts")
     config = saved(page, setup)
     assert np.array(config.lines["door"].points) == near([(0.5, 1), (0.5, 0.2)])
     expect(page.locator("#markings output")).to_have_text(re.compile("[1-9] in · 0 out"))
@@ -102,9 +113,25 @@ def test_from_no_config_to_a_crossing_on_the_page_and_at_the_broker(start_setup,
     assert setup.process.wait(30) == 0
 
     listener = broker.listen()
-    with service(tmp_path, f'name = "hall"\n{setup.config.read_text()}{broker.section}'):
+    with service(tmp_path, setup.config.read_text()):
         [crossing] = eventually(listener.crossings)
     assert (crossing["line"], crossing["direction"]) == ("door", "in")
+
+
+def test_a_refused_login_is_shown_and_the_right_one_is_saved_but_never_sent_back(start_setup, visit, camera, tmp_path):
+    page = visit(setup := start_setup(camera))
+    expect(page.locator("#broker-name")).to_have_text("No broker yet")
+    with Mosquitto(tmp_path / "broker", login=("ann", "s3cret")) as broker:
+        log_in(page, broker.guarded_port, "ann", "guess")
+        expect(page.locator("#broker-verdict")).to_contain_text("refused the login")
+        log_in(page, broker.guarded_port, "ann", "s3cret")
+        expect(page.locator("#broker-verdict")).to_contain_text("accepts")
+        assert saved(page, setup).mqtt.secret == "s3cret"
+        answers = []
+        page.on("response", lambda answer: answer.url.endswith(("saved", "broker")) and answers.append(answer))
+        page.reload()
+        expect(page.locator("#broker-verdict")).to_contain_text("accepts")
+    assert [answer for answer in answers if "s3cret" not in answer.text()] == answers != []
 
 
 def test_the_mouse_moves_reshapes_flips_and_deletes(start_setup, visit, camera):

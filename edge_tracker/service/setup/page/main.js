@@ -1,7 +1,7 @@
 // Holds the settings, sends every change to the tracker, and saves them when asked.
 
 import { turnedClockwise } from "./geometry.js";
-import { $, say, showNextPicture, showStatus } from "./panel.js";
+import { $, say, showBroker, showNextPicture, showStatus } from "./panel.js";
 import { Sketch } from "./sketch.js";
 
 const NOUNS = { lines: "line", zones: "zone", ignore: "mask" };
@@ -17,7 +17,7 @@ const HINTS = {
 const UNREACHABLE = "The page has lost touch with edge-tracker setup. Is it still running?";
 
 let saved, settings;
-let camera = null;
+let logins = {}; // a new camera or broker, until it is saved
 let status = { lines: [], zones: [] };
 let requests = Promise.resolve();
 let ended = false;
@@ -43,8 +43,8 @@ function inTurn(action) {
   requests = requests.then(action).catch((error) => say(error.message, "error"));
 }
 
-const edit = () => ({ before: saved.settings, after: settings, camera });
-const unsaved = () => Boolean(saved) && (camera !== null || JSON.stringify(settings) !== JSON.stringify(saved.settings));
+const edit = () => ({ before: saved.settings, after: settings, ...logins });
+const unsaved = () => Boolean(saved) && JSON.stringify({ ...settings, ...logins }) !== JSON.stringify(saved.settings);
 
 function changed() {
   refresh();
@@ -55,7 +55,8 @@ function changed() {
 }
 
 function adopt(answer) {
-  [saved, settings, camera, sketch.chosen] = [answer, structuredClone(answer.settings), null, null];
+  [saved, settings, logins, sketch.chosen] = [answer, structuredClone(answer.settings), {}, null];
+  Object.assign($("#name"), { value: settings.name, placeholder: saved.default_name });
   $("#path").textContent = saved.path;
   if (![...$("#shape").options].some((option) => option.value === settings.shape)) {
     $("#shape").add(new Option(settings.shape.split("/").at(-1), settings.shape));
@@ -134,15 +135,30 @@ function turn() {
   changed();
 }
 
-function connect(event) {
+function connectCamera(event) {
   event.preventDefault();
   const typed = Object.fromEntries(new FormData(event.target));
   inTurn(async () => {
     await call("PUT", "draft", { ...edit(), camera: typed });
-    camera = typed;
+    logins.camera = typed;
     event.target.reset();
     showStatus((status = await call("GET", "status")));
     $("#source").open = false;
+    say("");
+    refresh();
+  });
+}
+
+function connectBroker(event) {
+  event.preventDefault();
+  const typed = Object.fromEntries(new FormData(event.target));
+  typed.port ||= null;
+  inTurn(async () => {
+    const answer = await call("POST", "broker", { ...edit(), broker: typed });
+    logins.broker = typed;
+    showBroker(answer);
+    $("#mqtt").open = Boolean(answer.problem);
+    if (!answer.problem) event.target.reset();
     say("");
     refresh();
   });
@@ -193,11 +209,19 @@ inTurn(async () => {
   $("#views").addEventListener("change", (event) => ($("#picture").hidden ||= event.target.value === "privacy"));
   $("#turn").addEventListener("click", turn);
   $("#done").addEventListener("click", () => sketch.complete());
-  $("#camera").addEventListener("submit", connect);
+  $("#camera").addEventListener("submit", connectCamera);
+  $("#broker").addEventListener("submit", connectBroker);
+  $("#name").addEventListener("input", (event) => {
+    settings.name = event.target.value.trim();
+    refresh();
+  });
+  $("#name").addEventListener("change", changed);
   $("#save").addEventListener("click", () => inTurn(save));
   $("#finish").addEventListener("click", () => inTurn(finish));
   addEventListener("beforeunload", (event) => !ended && unsaved() && event.preventDefault());
   changed(); // the tracker may still have the unsaved settings of an earlier visit
+  // Out of turn, since a broker that is switched off takes seconds to fail.
+  call("POST", "broker", edit()).then((answer) => logins.broker || showBroker(answer), () => {});
   repeat(showNextPicture, 20);
   repeat(poll, 200);
 });

@@ -39,6 +39,12 @@ export function showStatus({ camera, problem, count, advice, measured, events })
   fill($("#events"), news.length ? news : [["None yet", "quiet"]]);
 }
 
+export function showBroker({ broker, problem }) {
+  $("#broker-name").textContent = broker ?? "No broker yet";
+  const verdict = problem ? [problem, "warning"] : ["The broker accepts this login.", "good"];
+  fill($("#broker-verdict"), [broker ? verdict : ["Without a broker, events are only printed.", "quiet"]]);
+}
+
 export async function showNextPicture() {
   const view = () => $("#views :checked").value;
   const [asked, picture] = [view(), $("#picture")];
