@@ -125,5 +125,11 @@ cdef class Wsl:
 
     def planes(self):
         """A copy of the wandering and stable weights, the stable mean and variance, u, v and trust."""
-        cells = [self.wandering, self.stable, self.mean, self.variance, self.u, self.v, self.trust]
-        return np.array(cells, np.float32).reshape(-1, ROWS, COLUMNS)
+        return np.array([
+            plane(self.wandering), plane(self.stable), plane(self.mean), plane(self.variance),
+            plane(self.u), plane(self.v), plane(self.trust),
+        ])
+
+
+cdef plane(const float* cells):
+    return np.ndarray((ROWS, COLUMNS), np.float32, (<const char*>cells)[:CELLS * sizeof(float)])

@@ -78,7 +78,7 @@ class Frame:
     def to_bgr(self) -> Plane:
         """The picture at the size of its planes, for drawing on."""
         v, u = (cv2.resize(plane, self.y.shape[::-1]) for plane in (self.v, self.u))
-        return np.asarray(cv2.cvtColor(np.dstack([self.y, v, u]), cv2.COLOR_YCrCb2BGR), np.uint8)
+        return np.asarray(cv2.cvtColor(cv2.merge([self.y, v, u]), cv2.COLOR_YCrCb2BGR), np.uint8)
 
 
 def _fitted(plane: Plane, size: tuple[int, int]) -> Plane:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from edge_tracker.counting import Counter, Line, Point, Zone
+from edge_tracker.counting import Counter, Layout, Line, Point
 from edge_tracker.drawing.pen import INK, WHITE, Colour, Pen
 from edge_tracker.frame import Plane
 
@@ -15,21 +15,15 @@ LINE: Colour = (36, 204, 250)
 ARROW_LENGTH = 30
 
 
-def draw_layout(
-    image: Plane,
-    zones: Mapping[str, Zone],
-    lines: Mapping[str, Line],
-    masks: Mapping[str, Sequence[Point]],
-    counter: Counter | None = None,
-) -> Plane:
+def draw_layout(image: Plane, layout: Layout, counter: Counter | None = None) -> Plane:
     """Draw on a BGR image in place, with the counts if there is a counter, and return it."""
     pen = Pen(image)
-    for name, points in masks.items():
+    for name, points in layout.masks.items():
         _draw_area(pen, points, INK, 0.55, f"{name} (ignored)")
-    for name, zone in zones.items():
+    for name, zone in layout.zones.items():
         count = counter.zone_count(name) if counter else 0
         _draw_area(pen, zone.points, ZONE, 0.28 if count else 0.1, f"{name}: {count}" if counter else name)
-    for name, line in lines.items():
+    for name, line in layout.lines.items():
         _draw_line(pen, line, "{}: {in} in, {out} out".format(name, **counter.totals.of(name)) if counter else name)
     return image
 

@@ -9,6 +9,7 @@ from edge_tracker.drawing.layout import draw_layout
 from edge_tracker.drawing.pen import INK, Pen
 from edge_tracker.drawing.tracks import Trails, draw_inset, draw_tracks
 from edge_tracker.frame import Frame, Plane
+from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.track import Track
 from edge_tracker.tracking.tracker import Tracker
 
@@ -21,9 +22,9 @@ class Renderer:
         self._trails = Trails(tracker.shape.anchor)
 
     def draw(self, frame: Frame, tracks: Sequence[Track]) -> Plane:
-        """A BGR picture at the size of the frame's planes."""
-        layout, view, seen = self._counter.layout, self._tracker.view, self._tracker.inspect()
-        pen = Pen(draw_layout(frame.to_bgr(), layout.zones, layout.lines, layout.masks, self._counter))
+        """A BGR picture."""
+        view, seen = self._tracker.view, self._tracker.inspect()
+        pen = Pen(draw_layout(for_drawing(frame), self._counter.layout, self._counter))
         self._trails.extend(tracks, frame)
         draw_tracks(pen, tracks, seen, self._trails)
         draw_inset(pen, tracks, seen)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from edge_tracker.drawing.pen import INK, WHITE, Pen
 from edge_tracker.drawing.tracks import Trails, draw_tracks
 from edge_tracker.frame import Frame, Plane
+from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.inspection import Inspection
 from edge_tracker.tracking.track import Track
 
@@ -30,14 +31,15 @@ STICK_FIGURE = (
 
 
 def draw_view(view: ViewName, frame: Frame, tracks: Sequence[Track], seen: Inspection, trails: Trails) -> Plane:
-    scale = max(LEAST_SIDE, *frame.y.shape) / max(frame.size)
+    picture = for_drawing(frame)
+    scale = max(LEAST_SIDE, *picture.shape) / max(frame.size)
     size = round(frame.size[0] * scale), round(frame.size[1] * scale)
     if view == "privacy":
         image = cv2.resize(np.array([[INK]], np.uint8), size)
     elif view == "foreground":
         image = cv2.cvtColor(cv2.resize(seen.foreground, size), cv2.COLOR_GRAY2BGR)
     else:
-        image = cv2.resize(frame.to_bgr(), size)
+        image = cv2.resize(picture, size)
     pen = Pen(np.asarray(image, np.uint8))
     if view == "heights":
         _draw_heights(pen, seen.heights)

@@ -44,8 +44,7 @@ def _try_camera(config: Config, picture: Path | None) -> str:
     with closing(connect(config.source)) as frames:
         frame = next(frames)
     if picture:
-        layout = config.layout
-        image = draw_layout(for_drawing(frame).to_bgr(), layout.zones, layout.lines, layout.masks)
+        image = draw_layout(for_drawing(frame), config.layout)
         write_atomically(picture, cv2.imencode(picture.suffix, image)[1].tobytes())
     return f"camera {config.source}: ok; {frame.size[0]}x{frame.size[1]}" + (f", drawn in {picture}" if picture else "")
 

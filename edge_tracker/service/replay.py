@@ -80,9 +80,8 @@ def _mot_rows(number: int, size: Size, tracks: list[Track]) -> Iterator[str]:
 @contextmanager
 def _rendering(path: Path, pipeline: Pipeline, fps: float) -> Iterator[Output]:
     from edge_tracker.drawing import Renderer
-    from edge_tracker.sources.pictures import for_drawing
     from edge_tracker.sources.writer import write_video
 
     renderer = Renderer(pipeline.tracker, pipeline.counter)
-    with write_video(path, fps) as video:
-        yield lambda _, frame, tracks: video.write(renderer.draw(for_drawing(frame), tracks), frame.seconds)
+    with write_video(path, fps, preset="ultrafast") as video:
+        yield lambda _, frame, tracks: video.write(renderer.draw(frame, tracks), frame.seconds)

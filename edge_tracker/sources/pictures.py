@@ -36,15 +36,15 @@ class Converter:
         return DecodedFrame(y, u, v, seconds, turned_size(size, rotate), picture, rotate)
 
 
-def for_drawing(frame: Frame) -> Frame:
-    """The same frame with sharper planes, up to `DRAWING_SIDE` pixels long, if its source has them."""
+def for_drawing(frame: Frame) -> Plane:
+    """A BGR picture to draw on: the source's own, up to `DRAWING_SIDE` pixels long, if the frame still has it."""
     if not isinstance(frame, DecodedFrame):
-        return frame
+        return frame.to_bgr()
     picture = frame.picture
     scale = min(1.0, DRAWING_SIDE / max(frame.size))
     size = 2 * int(picture.width * scale / 2), 2 * int(picture.height * scale / 2)
-    y, u, v = turned(_planes(VideoReformatter(), picture, size), frame.rotate)
-    return Frame(y, u, v, frame.seconds, frame.size)
+    image = VideoReformatter().reformat(picture, *size, "bgr24", interpolation="AREA", threads=1).to_ndarray()
+    return turned([np.array(image, np.uint8)], frame.rotate)[0]
 
 
 def turned(planes: list[Plane], rotate: int) -> list[Plane]:

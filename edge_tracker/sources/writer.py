@@ -22,10 +22,10 @@ TICKS = 90_000
 class VideoWriter:
     """H.264 at the size of the first picture. Made by `write_video`."""
 
-    def __init__(self, container: OutputContainer, fps: float) -> None:
+    def __init__(self, container: OutputContainer, fps: float, preset: str) -> None:
         self._container, self._fps = container, fps
         rate = Fraction(fps).limit_denominator(1001)
-        self._stream = container.add_stream("h264", rate, options={"preset": "veryfast", "crf": "20"})
+        self._stream = container.add_stream("h264", rate, options={"preset": preset, "crf": "20"})
         self._stream.codec_context.time_base = Fraction(1, TICKS)
         self._written, self._start, self._tick = 0, 0.0, -TICKS
 
@@ -36,7 +36,7 @@ class VideoWriter:
             picture = av.VideoFrame.from_ndarray(packed.reshape(-1, image.y.shape[1]), "yuvj420p")
             seconds = image.seconds
         else:
-            picture = av.VideoFrame.from_ndarray(image, "bgr24")
+            picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(image), "bgr24")
         if seconds is None:
             seconds = self._written / self._fps
         if not self._written:
@@ -55,13 +55,13 @@ class VideoWriter:
 
 
 @contextmanager
-def write_video(path: Path, fps: float) -> Iterator[VideoWriter]:
-    """The file appears, or replaces an older one, only if the block succeeds."""
+def write_video(path: Path, fps: float, *, preset: str = "veryfast") -> Iterator[VideoWriter]:
+    """The file appears, or replaces an older one, only if the block succeeds. `preset` is x264's."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"cannot write {path}: a video's name must end in one of {', '.join(SUFFIXES)}")
     try:
         with replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
-            writer = VideoWriter(container, fps)
+            writer = VideoWriter(container, fps, preset)
             yield writer
             writer._flush()
     except av.FFmpegError as error:

@@ -80,7 +80,7 @@ class Perspective:
         """For each foot position, once there is anything to go by."""
         if self._spread > 0.2 or not self.samples:
             return None
-        foot, x = np.indices((rows, columns), np.float32) / self._unit
+        foot, x = (axis / self._unit for axis in np.indices((rows, columns), np.float32, sparse=True))
         a, b, c = self._plane
         return np.asarray(np.maximum(a + b * (x - 0.7) + c * (foot - 0.6), 0), np.float32)
 

@@ -48,7 +48,7 @@ def holds(image, x, y, colour):
 
 @pytest.mark.parametrize("points", [[(0.2, 0.5), (0.8, 0.5)], [(0.8, 0.5), (0.2, 0.5)], [(0.5, 0.8), (0.5, 0.2)]])
 def test_the_arrow_points_the_way_that_is_counted_as_in(points):
-    image = draw_layout(blank(), {}, {"door": Line(points)}, {})
+    image = draw_layout(blank(), Layout(lines={"door": Line(points)}))
     [(dx, dy)] = [step for step in [(20, 0), (-20, 0), (0, 20), (0, -20)] if _is_arrow(image, *step)]
     counter = Counter(Layout(lines={"door": Line(points)}), "centre")
     for step in (-2, 2):
@@ -62,7 +62,7 @@ def _is_arrow(image, dx, dy):
 
 def test_zones_are_tinted_and_masks_darkened_and_the_rest_is_untouched():
     left, right = [(0, 0.2), (0.3, 0.2), (0.3, 0.8), (0, 0.8)], [(0.7, 0.2), (1, 0.2), (1, 0.8), (0.7, 0.8)]
-    image = draw_layout(blank(), {"sofa": Zone(left)}, {}, {"tv": right})
+    image = draw_layout(blank(), Layout({"sofa": Zone(left)}, masks={"tv": right}))
     assert image[240, 100, 0] > GREY > image[240, 540].max()
     assert (image[:, 250:400] == GREY).all()
 

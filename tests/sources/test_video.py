@@ -58,7 +58,7 @@ def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
 def test_an_odd_size_is_tracked_small_and_drawn_large(tmp_path):
     frame = read(encode(tmp_path / "a.avi", "mjpeg", (631, 475), "yuvj444p", frames=2))[0]
     assert (frame.size, frame.y.shape[::-1]) == ((631, 475), working_size(631, 475))
-    assert for_drawing(frame).to_bgr().shape == (474, 630, 3)
+    assert for_drawing(frame).shape == (474, 630, 3)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_an_odd_size_is_tracked_small_and_drawn_large(tmp_path):
 )
 def test_pictures_are_turned_as_the_config_or_the_phone_says(tmp_path, rotate, noted, white):
     frame = read(encode(tmp_path / "a.mp4", turn=noted), rotate=rotate)[0]
-    assert frame.y[white] > 250 and for_drawing(frame).y[white] > 250
+    assert frame.y[white] > 250 and for_drawing(frame)[white].min() > 250
     assert frame.size == frame.y.shape[::-1] == ((64, 48) if rotate == 180 else (48, 64))
 
 

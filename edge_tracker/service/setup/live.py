@@ -17,7 +17,6 @@ from edge_tracker.service.config import Config
 from edge_tracker.service.pipeline import GAP_SECONDS, Pipeline
 from edge_tracker.service.setup.advice import Adviser
 from edge_tracker.sources.camera import RETRY_SECONDS, Camera
-from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.track import Track
 
 WAIT_SECONDS = 0.25
@@ -62,7 +61,7 @@ class Live:
             if not self._changed.wait(2 * WAIT_SECONDS) or not self._latest:
                 return None
             frame, tracks = self._latest
-            image = draw_view(view, for_drawing(frame), tracks, self._pipeline.tracker.inspect(), self._trails)
+            image = draw_view(view, frame, tracks, self._pipeline.tracker.inspect(), self._trails)
         return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1].tobytes()
 
     def status(self) -> dict[str, Any]:
