@@ -24,7 +24,8 @@ def picamera_frames(source: Source, timeline: Timeline) -> Generator[Frame, None
         import libcamera
         import picamera2
     except (ImportError, ValueError) as error:  # ValueError: built for another numpy
-        raise InputError(f"picamera2 cannot be loaded ({error}); tools/install sets it up") from None
+        remedy = "on a Pi, tools/install sets it up; elsewhere, choose a USB or network camera"
+        raise InputError(f"picamera2 cannot be loaded ({error}); {remedy}") from None
     try:
         if not picamera2.Picamera2.global_camera_info():
             raise InputError("no camera is connected")

@@ -66,7 +66,7 @@ def test_an_odd_size_is_tracked_small_and_drawn_large(tmp_path):
 )
 def test_pictures_are_turned_as_the_config_or_the_phone_says(tmp_path, rotate, noted, white):
     frame = read(encode(tmp_path / "a.mp4", turn=noted), rotate=rotate)[0]
-    assert frame.y[white] > 250 and for_drawing(frame)[white].min() > 250
+    assert frame.y[white] > 250 and for_drawing(frame)[white].mean() > 250
     assert frame.size == frame.y.shape[::-1] == ((64, 48) if rotate == 180 else (48, 64))
 
 

@@ -27,7 +27,7 @@ def edited(text: str, edit: Edit) -> str:
     if broker := edit.broker:
         _connect(document.setdefault("mqtt", {}), broker, host=broker.host.strip(), port=broker.port)
     if edit.after.rotate != edit.before.rotate:
-        document.setdefault("camera", {})["rotate"] = edit.after.rotate
+        _set(document.setdefault("camera", {}), "rotate", edit.after.rotate)
     _follow_renamed_lines(document.get("room", {}), edit)
     additions = [(kind, *addition) for kind in KINDS for addition in _change(document, kind, edit)]
     text = HEADER_OF_DOOMED.sub("", document.as_string())
@@ -37,10 +37,15 @@ def edited(text: str, edit: Edit) -> str:
 
 
 def _set(section: Any, key: str, value: object) -> None:
+    """A new key goes after the last one, since the comments below that are about what comes next."""
     if value is None:
         section.pop(key, None)
-    else:
-        section[key] = value
+        return
+    body = section.value.body if _has_header(section) else []
+    end = max((index + 1 for index, (name, _) in enumerate(body) if name), default=0)
+    comments, body[end:] = body[end:], []
+    section[key] = value
+    body += comments
 
 
 def _connect(section: Any, login: NewLogin, **place: object) -> None:

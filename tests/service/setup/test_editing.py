@@ -11,6 +11,7 @@ from edge_tracker.service.config import load_config, validate_config
 from edge_tracker.service.setup.config_file import ConfigFile
 from edge_tracker.service.setup.editing import edited
 from edge_tracker.service.setup.settings import KINDS, Edit, Marking, NewBroker, NewCamera, Settings
+from tests.rigs.processes import ROOT
 
 TRIANGLE, ACROSS = [(0.1, 0.1), (0.5, 0.1), (0.5, 0.5)], [(0.0, 0.4), (1.0, 0.4)]
 BY_HAND = """\
@@ -142,6 +143,13 @@ def test_a_name_and_a_broker_can_be_added_to_any_style_of_file(text, name):
     edit.after.name, edit.broker = name, NewBroker(host="new.invalid", port=8883)
     new = meaning(edited(text, edit))
     assert (new.name, new.mqtt.broker.tls, new.layout) == (name or None, True, meaning(text).layout)
+
+
+def test_the_installed_configs_examples_can_still_be_uncommented_after_a_save():
+    edit = unchanged(text := (ROOT / "systemd/config.toml").read_text())
+    edit.broker = NewBroker(host="new.invalid", port=1884, username="ann", password="s3cret")
+    config = meaning(re.sub(r"^# (?=\[|points|reset_at)", "", edited(text, edit), flags=re.MULTILINE))
+    assert (config.mqtt.port, config.mqtt.secret, list(config.lines)) == (1884, "s3cret", ["door"])
 
 
 def test_what_an_editor_changed_meanwhile_is_kept():
