@@ -18,6 +18,8 @@ class Repeats(logging.Filter):
         self._seen: dict[str, tuple[float, int]] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if record.name.endswith("supervisor"):  # it answers a reload that someone has just asked for
+            return True
         now, line = self._clock(), record.getMessage()
         shown_at, repeats = self._seen.get(line, (-QUIET_SECONDS - 1, 0))
         if now - shown_at < QUIET_SECONDS:
