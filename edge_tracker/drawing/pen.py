@@ -63,4 +63,4 @@ def _tag(text: str, colour: Colour, unit: float) -> Plane:
 
 
 def _fixed(points: ArrayLike) -> NDArray[np.int32]:
-    return (np.asarray(points) * (1 << SUBPIXEL_BITS)).astype(np.int32)
+    return np.asarray(np.asarray(points) * (1 << SUBPIXEL_BITS), np.int32)

@@ -22,7 +22,8 @@ LENIENCE: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.
 def open_input(
     address: str, kind: str | None = None, timeout: tuple[float, float] | None = None, **options: str
 ) -> InputContainer:
-    return av.open(address, "r", kind, options | DECODER_OPTIONS, timeout=timeout, **LENIENCE)
+    container: InputContainer = av.open(address, "r", kind, options | DECODER_OPTIONS, timeout=timeout, **LENIENCE)
+    return container
 
 
 def video_stream(container: InputContainer) -> VideoStream:

@@ -63,6 +63,15 @@ class Outline(NamedTuple):
         """Whether, if it keeps still, it is a ghost or a patch of light."""
         return self.present < 0.4 or self.see_through > 0.55
 
+    @property
+    def is_lively(self) -> bool:
+        """Whether it stirs, on ground that is calm enough to read."""
+        return self.restless > 0.1 and self.clutter < 25
+
+    @property
+    def is_a_mover(self) -> bool:
+        return self.present > 0.55 and self.restless > 0.2
+
 
 class Lesson(NamedTuple):
     """One step of learning, for the `turn`th of every `turns` pairs of rows."""

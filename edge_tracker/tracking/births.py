@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterator
 
 import numpy as np
 
 from edge_tracker.kernels import search
 from edge_tracker.kernels.body import Body
-from edge_tracker.tracking.blobs import Blob, axes, heads
+from edge_tracker.tracking.blobs import Blob, axes
 from edge_tracker.tracking.boxes import nesting, overlap, shared_area
 from edge_tracker.tracking.fitting import Fitter
+from edge_tracker.tracking.guesses import guess_bodies
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
-from edge_tracker.tracking.life import trusted
+from edge_tracker.tracking.life import PROVEN_MERIT, trusted
 from edge_tracker.tracking.poses import SILHOUETTE
 from edge_tracker.tracking.traits import Traits
 
@@ -27,7 +27,7 @@ BETTER_BY = 1.3
 
 
 class Births:
-    """Guesses bodies for a blob, fits them, and keeps the best."""
+    """Fits the guesses for a blob, and keeps the best."""
 
     def __init__(self, fitter: Fitter, judge: Judge, rows: int) -> None:
         self._fitter, self._judge, self._rows = fitter, judge, rows
@@ -36,7 +36,7 @@ class Births:
         """Add a layer for each object in `blob`, or move one that fits it badly. Return how many fits that took."""
         fitter, tries = self._fitter, 0
         known = [layer.body for layer in layers if trusted(layer)]
-        for guesses in self._standing(blob) if fitter.traits.standing else self._from_above(blob):
+        for guesses in guess_bodies(blob, fitter, self._rows):
             best, most = None, LEAST_SCORE
             for body in guesses:
                 tries += 1
@@ -49,52 +49,6 @@ class Births:
         if fitter.traits.standing:
             self._lay_down(blob, layers, seconds)
         return tries
-
-    def _standing(self, blob: Blob) -> Iterator[list[Body]]:
-        """For each head in the blob, bodies of a few heights that hang from it."""
-        perspective, poses = self._fitter.perspective, self._fitter.poses
-        pose = poses[len(poses) // 2]
-        if blob.area < 0.03 * perspective.known_height(blob.box[0], blob.box[3]) ** 2:
-            return
-        for x, top, bottom in heads(blob):
-            height, cut_top, cut_bottom = bottom - top, top <= 2, bottom >= self._rows - 2
-            heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height, 0.53 * height]
-            usual, spread = perspective.at(x, bottom)
-            if spread < 0.3:
-                for _ in range(0 if cut_top else 2):
-                    usual = perspective.at(x, top + usual)[0]
-                heights = [usual, height] if abs(math.log(height / usual)) > 0.1 else [usual]
-            end, way = (bottom, -1) if cut_top and not cut_bottom else (top, 1)
-            yield [
-                Body(pose, x, end + way * tall / 2, tall, perspective.stretch)
-                for tall in heights
-                if tall >= self._fitter.traits.shortest
-            ]
-
-    def _from_above(self, blob: Blob) -> Iterator[list[Body]]:
-        """A body on the whole blob, and some of the usual size on it."""
-        fitter = self._fitter
-        left, top, right, bottom = blob.box
-        pose = fitter.poses[0]
-        length: float
-        width: float
-        if fitter.traits.rigid:
-            x, y, length, width, angle = axes(blob)
-        else:
-            x, y, length, width, angle = (left + right) / 2, (top + bottom) / 2, bottom - top, right - left, 0.0
-            pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
-        guesses = [Body(pose, x, y, length, min(width / length / pose.width, fitter.traits.stretches[1]), angle)]
-        usual, spread = fitter.perspective.at(x, bottom)
-        if fitter.traits.rigid:
-            if spread < 0.4 and length < usual:
-                guesses += [
-                    Body(pose, x, y, usual, fitter.perspective.stretch, angle + turn) for turn in (0, math.pi / 2)
-                ]
-        elif spread < 0.3 and blob.area > 0.15 * usual * usual:
-            head, crown, _ = next(iter(heads(blob)), (x, top, bottom))
-            middle = bottom - usual / 2 if crown <= 2 else crown + usual / 2
-            guesses.append(Body(fitter.poses[len(fitter.poses) // 2], head, middle, usual, fitter.perspective.stretch))
-        yield [body for body in guesses if body.height >= fitter.traits.shortest]
 
     def _lay_down(self, blob: Blob, layers: list[Layer], seconds: float) -> None:
         """A proven person whose foreground has become long and low is lying there."""
@@ -154,7 +108,7 @@ def _outdone(layer: Layer, body: Body, score: float, traits: Traits) -> bool:
     if not layer.id:
         return True
     resized = abs(math.log(body.height / layer.body.height))
-    if layer.merit > 1 and not layer.lying:
+    if layer.merit > PROVEN_MERIT and not layer.lying:
         # Beside a proven layer, a better fit of the same size is more likely a second person.
         return not traits.rigid and resized > 0.15 and score > (SURE_SCORE if resized > 0.5 else 0.3)
     return score > 0.3

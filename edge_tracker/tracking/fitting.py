@@ -31,6 +31,7 @@ HEIGHT_TIE, STRETCH_TIE, LEAN_TIE, SHEAR_TIE = 180.0, 100.0, 150.0, 1500.0
 HALF_LIFE_S = 0.5
 """Of the appearance."""
 TRANSITION_WEIGHT = 0.002
+RUNNERS_STRIDE = 0.6
 
 
 class Fitter:
@@ -68,9 +69,13 @@ class Fitter:
             if layer.support > 0.25:
                 layer.look.learn(self.patch, layer.body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
 
-    def place(self, body: Body, others: list[Body], steps: int, tie: float = 30) -> None:
+    def place(self, body: Body, others: list[Body], steps: int, tie: float) -> None:
         """Fit a body with no past, on shape alone. `patch` then holds its cells."""
         self.patch.sample(self.picture, body, others)
+        self.refine(body, steps, tie)
+
+    def refine(self, body: Body, steps: int, tie: float = 30) -> None:
+        """The same, when `patch` already holds them. `tie` is how firmly the body keeps its size."""
         body.pose = self.poses[search.best_pose(self.patch, self.poses, self._no_costs)]
         affine.fit(self.patch, self.picture, body, body.copy(), (100, 100, tie, tie / 2, 100, 3000), None, 0, steps)
         self._limit(body)
@@ -86,7 +91,7 @@ class Fitter:
         return layer
 
     def signature(self, body: Body, others: list[Body]) -> list[float]:
-        """The colours under `body` in this frame alone."""
+        """The colours under `body` in this frame alone. `patch` then holds its cells."""
         self.patch.sample(self.picture, body, others)
         return Wsl(self.patch, body.pose).signature()
 
@@ -102,7 +107,7 @@ class Fitter:
         fit, layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)
         if fit < 0.2 and seconds - layer.born < 0.45 and columns > 3:
             # At a low frame rate a runner can be out of reach before their speed is known.
-            stride = 0.6 * body.height
+            stride = RUNNERS_STRIDE * body.height
             for right, down in ((stride, 0), (-stride, 0)) if self.traits.standing else ((0, stride), (0, -stride)):
                 aside = body.copy()
                 aside.x, aside.y = x + right, y + down
@@ -123,19 +128,21 @@ class Fitter:
         pose = search.best_pose(patch, self.poses, self._switch_costs[layer.pose])
         if pose != layer.pose:
             self._change_pose(layer, pose, seconds)
-        firm = turning = self.traits.firmness * (1 if layer.id else 0.2) / dt
-        if self.traits.rigid:
-            firm *= 1 + 2 * max(layer.merit, 0)
-        held = 10 + self.traits.inertia * min(1, (seconds - layer.born) / 0.7) ** 2  # a newborn's course is unknown
-        ties = held, held, HEIGHT_TIE * firm, STRETCH_TIE * firm, LEAN_TIE * turning, SHEAR_TIE / dt
         alpha = min(max(layer.shape_error / (layer.look_error + 1e-5), ALPHAS[0]), ALPHAS[1])
-        affine.fit(patch, self.picture, body, prior, ties, layer.look, alpha, 3)
+        affine.fit(patch, self.picture, body, prior, self._ties(layer, seconds, dt), layer.look, alpha, 3)
         shape_error, look_error = affine.residuals(patch, body.pose, layer.look)
         layer.shape_error += 1.5 * dt * (shape_error - layer.shape_error)
         layer.look_error += 1.5 * dt * (look_error - layer.look_error)
         self._limit(body)
         layer.box = body.bounds()
         self._measure(layer)
+
+    def _ties(self, layer: Layer, seconds: float, dt: float) -> tuple[float, float, float, float, float, float]:
+        """How firmly each parameter of the warp holds to its prediction."""
+        place = 10 + self.traits.inertia * min(1, (seconds - layer.born) / 0.7) ** 2  # a newborn's course is unknown
+        firm = self.traits.firmness * (1 if layer.id else 0.2) / dt
+        size = firm * (1 + 2 * max(layer.merit, 0)) if self.traits.rigid else firm
+        return place, place, HEIGHT_TIE * size, STRETCH_TIE * size, LEAN_TIE * firm, SHEAR_TIE / dt
 
     def _measure(self, layer: Layer) -> None:
         layer.in_view, layer.own, filled = self.patch.measure(layer.body.pose, SILHOUETTE)

@@ -12,6 +12,7 @@ HIDDEN_S = 4.0
 REMEMBERED_S, MOST_REMEMBERED = 300.0, 32
 SAME_LOOK = 22.0
 """One person's signatures are seldom further apart."""
+CHANGED_LOOK = 0.8 * SAME_LOOK
 
 
 def look_distance(a: list[float], b: list[float]) -> float:
@@ -62,16 +63,15 @@ class Register:
         """Note the colours of a layer that stands clear. If they are those of one that it met, trade ids."""
         known = layer.signature or signature
         mismatch = look_distance(known, signature)
-        for other in layers + self.hidden if layer.met and mismatch > 0.8 * SAME_LOOK else ():
-            near = (
-                other is not layer and other.id in layer.met and layer.distance_from((other.body.x, other.body.y)) < 1.2
-            )
+        met = [other for other in layers + self.hidden if other is not layer and other.id in layer.met]
+        for other in met if mismatch > CHANGED_LOOK else ():
+            near = layer.distance_from((other.body.x, other.body.y)) < 1.2
             if near and other.signature and look_distance(other.signature, signature) < 0.45 * mismatch:
                 layer.id, other.id, other.signature, known = other.id, layer.id, known, other.signature
                 layer.returning_of, other.returning_of = other.returning_of, layer.returning_of
                 break
         layer.met.clear()
-        rate = 0.3 if mismatch < 0.8 * SAME_LOOK else 0.1  # a bag or a chair beside them must not become their look
+        rate = 0.3 if mismatch < CHANGED_LOOK else 0.1  # a bag or a chair beside them must not become their look
         layer.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
 
     def confirm(self, layer: Layer, old: Layer | None, signature: list[float]) -> None:
@@ -96,6 +96,7 @@ class Register:
 
 
 def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
+    """How unlike they are in place, size and colours. The hidden one may have kept going, or stopped."""
     gap = max(0.0, layer.born - old.weighed_at)
     x, y = layer.origin
     kept_going = x - old.vx * gap, y - old.vy * gap

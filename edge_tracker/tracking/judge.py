@@ -6,6 +6,7 @@ import math
 
 from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.fitting import Fitter
+from edge_tracker.tracking.perspective import WELL_KNOWN_SPREAD
 from edge_tracker.tracking.poses import RING, SILHOUETTE
 from edge_tracker.tracking.verifier import Verifier
 
@@ -29,7 +30,7 @@ class Judge:
         error = math.log(body.height / expected) / spread
         if body.height < SMALLEST_STATURE * expected and error < -3:
             shape -= 8
-        return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < 0.2 else 0)
+        return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < WELL_KNOWN_SPREAD else 0)
 
     def _fill(self, body: Body) -> float:
         """Foreground in the silhouette, and none round it, near or further off."""

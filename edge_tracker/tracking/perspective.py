@@ -14,6 +14,9 @@ CAPACITY = 240
 SAMPLES_PER_PERSON = 6
 LEAST_SPREAD = 0.07
 """People differ this much in height, however well the plane fits."""
+KNOWN_SPREAD, WELL_KNOWN_SPREAD = 0.3, 0.2
+MIDDLE = 0.7, 0.6
+"""The foot position about which the plane is fitted."""
 
 Sample = tuple[float, float, float, float, float]
 """Across, foot row, height, stretch and whose it is."""
@@ -47,7 +50,7 @@ class Perspective:
         # One person is one witness, however far they walk.
         _, person, counts = np.unique(owner, return_inverse=True, return_counts=True)
         witness = np.minimum(1, SAMPLES_PER_PERSON / counts[person])
-        design = np.column_stack([np.ones_like(x), x - 0.7, foot - 0.6])
+        design = np.column_stack([np.ones_like(x), x - MIDDLE[0], foot - MIDDLE[1]])
         prior = np.diag([0.01, 1 / 0.04**2, 1 / 0.5**2])
         weight, spread, scale = witness, 0.15, height
         for _ in range(4):
@@ -78,11 +81,11 @@ class Perspective:
 
     def heights(self, rows: int, columns: int) -> NDArray[np.float32] | None:
         """For each foot position, once there is anything to go by."""
-        if self._spread > 0.2 or not self.samples:
+        if self._spread > WELL_KNOWN_SPREAD or not self.samples:
             return None
         foot, x = (axis / self._unit for axis in np.indices((rows, columns), np.float32, sparse=True))
         a, b, c = self._plane
-        return np.asarray(np.maximum(a + b * (x - 0.7) + c * (foot - 0.6), 0), np.float32)
+        return np.asarray(np.maximum(a + b * (x - MIDDLE[0]) + c * (foot - MIDDLE[1]), 0), np.float32)
 
     def expect(self, body: Body) -> tuple[float, float]:
         return self.at(body.x, body.y + body.height / 2)
@@ -90,11 +93,11 @@ class Perspective:
     def known_height(self, x: float, foot: float) -> float:
         """0 where it is not known."""
         height, spread = self.at(x, foot)
-        return height if spread < 0.3 else 0
+        return height if spread < KNOWN_SPREAD else 0
 
     def at(self, x: float, foot: float) -> tuple[float, float]:
         """The height in pixels of a person standing here, and the standard deviation of its logarithm."""
-        u, v = x / self._unit - 0.7, foot / self._unit - 0.6
+        u, v = x / self._unit - MIDDLE[0], foot / self._unit - MIDDLE[1]
         a, b, c = self._plane
         height = a + b * u + c * v
         if height < 0.02:

@@ -9,6 +9,7 @@ from edge_tracker.tracking import life
 from edge_tracker.tracking.births import Births
 from edge_tracker.tracking.blobs import find_blobs
 from edge_tracker.tracking.boxes import Bounds, area, shared_area
+from edge_tracker.tracking.evidence import Findings
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.tracking.identity import Register, left_behind
@@ -18,8 +19,13 @@ from edge_tracker.tracking.poses import RING
 
 AT_EASE_FOR_S = 0.4
 """A proven layer with good support is weighed only this often."""
+LEAST_IN_VIEW = 0.15
+CONTINUING_BELIEF = 0.1
+"""Enough for a layer that continues a hidden track."""
 MOST_BLOBS = MOST_GUESSES = 24
-"""In one review, which bounds its cost in a gale."""
+"""In one review, which bounds its cost in wind."""
+GALE = 0.5
+"""With this much of the view unexplained, nobody new is looked for."""
 
 
 class Review:
@@ -38,10 +44,9 @@ class Review:
         for layer in list(layers):
             if layer.id and layer.own < 0.7 * layer.in_view:
                 layer.met.update(other.id for other in layers if shared_area(layer.box, other.box))
-            at_ease = layer.merit > 1 and layer.support > 0.5 and layer.in_view > 0.5 and not layer.doubt
-            if (at_ease and frame.seconds - layer.weighed_at < AT_EASE_FOR_S) or layer not in layers:
+            if (life.at_ease(layer) and frame.seconds - layer.weighed_at < AT_EASE_FOR_S) or layer not in layers:
                 continue
-            if layer.in_view < 0.15 or not self._lives(layer, frame):
+            if layer.in_view < LEAST_IN_VIEW or not self._lives(layer, frame):
                 layers.remove(layer)
                 if layer.id:
                     inside = shared_area(layer.box, self._picture) > 0.75 * area(layer.box)
@@ -66,8 +71,8 @@ class Review:
             outline = background.outline(frame, foreground.map, blob.box)
             if outline.restless < 0.5 and outline.is_nothing:
                 background.hasten(blob.box)
-            elif outline.restless > 0.1 and outline.clutter < 25 and foreground.upset < 0.5 and guesses < MOST_GUESSES:
-                if outline.present > 0.55 and outline.restless > 0.2:
+            elif outline.is_lively and foreground.upset < GALE and guesses < MOST_GUESSES:
+                if outline.is_a_mover:
                     background.hold(blob.box)
                 guesses += self._births.find(blob, layers, frame.seconds)
         for layer in doubtful:
@@ -79,18 +84,17 @@ class Review:
         assert foreground.background
         outline = foreground.background.outline(frame, foreground.map, layer.box)
         dt = life.weigh(layer, score, outline, frame.seconds)
+        found = Findings(score, outline, foreground.upset, bool(self._fitter.perspective.samples))
         if layer.id:
             self._measure(layer)
-            return life.endure(layer, score, outline, self._layers, traits, dt)
-        if traits.standing and self._fitter.perspective.samples and 22 < layer.body.height < 45:
-            score += 1  # where people have walked before, a smallish figure is less suspect
-        alive = life.audition(layer, score, outline, foreground.upset, self._layers, traits, dt)
-        if alive and layer.belief > 0.1:
+            return life.endure(layer, found, self._layers, traits, dt)
+        alive = life.audition(layer, found, self._layers, traits, dt)
+        if alive and layer.belief > CONTINUING_BELIEF:
             self._name(layer)
         return alive
 
     def _name(self, layer: Layer) -> None:
-        """A layer that continues a hidden track needs less proof than a stranger."""
+        """Give it the id of the track that it continues, or a new one if it has earned that."""
         earned = life.earned(layer)
         if not earned and not self._register.hidden:
             return
@@ -110,7 +114,7 @@ class Review:
         body, others = layer.body.copy(), [other.body for other in self._layers if other is not layer]
         layer.measured_at = body.x, body.y
         self._register.recognise(layer, fitter.signature(body, others), self._layers)
-        fitter.place(body, others, 5)
+        fitter.refine(body, 5)
         if fitter.patch.measure(body.pose, RING)[0] > 0.9:
             perspective.add(body, layer.id)
             stature = body.height / perspective.expect(body)[0]

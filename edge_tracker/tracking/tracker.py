@@ -23,6 +23,8 @@ from edge_tracker.tracking.track import Track, View
 
 LONGEST_STEP_S = 1.5
 """Frames further apart than this have a gap between them, as after `interrupt`."""
+STEP_LIMITS_S = 0.005, 0.5
+"""Of the time by which layers are moved on."""
 
 
 class Tracker:
@@ -55,7 +57,7 @@ class Tracker:
         if step > LONGEST_STEP_S:
             self.interrupt()
         stage = self._stage_for(frame)
-        stage.step(frame, min(max(step, 0.005), 0.5))
+        stage.step(frame, min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
         return report(stage.layers, frame) if self.view == "ok" else []
 
     @property

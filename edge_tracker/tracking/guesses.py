@@ -1,0 +1,73 @@
+"""Where in a blob a body might be."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+from edge_tracker.kernels.body import Body, Pose
+from edge_tracker.tracking.blobs import Blob, axes, heads
+from edge_tracker.tracking.fitting import Fitter
+from edge_tracker.tracking.perspective import KNOWN_SPREAD, Perspective
+
+EDGE = 2
+"""Working pixels. A blob this near the top or the bottom is cut by it."""
+
+
+def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
+    """For each object that the blob may hold, the rival guesses at it, likeliest first."""
+    traits = fitter.traits
+    objects: Iterable[list[Body]]
+    if traits.standing:
+        objects = _standing(blob, _middling(fitter.poses), fitter.perspective, rows)
+    else:
+        objects = [_vehicle(blob, fitter) if traits.rigid else _from_above(blob, fitter)]
+    return ([body for body in rivals if body.height >= traits.shortest] for rivals in objects)
+
+
+def _standing(blob: Blob, pose: Pose, perspective: Perspective, rows: int) -> Iterator[list[Body]]:
+    """Bodies of a few heights hang from each head."""
+    if blob.area < 0.03 * perspective.known_height(blob.box[0], blob.box[3]) ** 2:
+        return
+    for x, top, bottom in heads(blob):
+        height, cut_top, cut_bottom = bottom - top, top <= EDGE, bottom >= rows - EDGE
+        heights = [height, (2.1 if cut_top or cut_bottom else 0.72) * height, 1.4 * height, 0.53 * height]
+        usual, spread = perspective.at(x, bottom)
+        if spread < KNOWN_SPREAD:
+            for _ in range(0 if cut_top else 2):  # the usual height depends on the feet, and they on the height
+                usual = perspective.at(x, top + usual)[0]
+            heights = [usual, height] if abs(math.log(height / usual)) > 0.1 else [usual]
+        end, way = (bottom, -1) if cut_top and not cut_bottom else (top, 1)
+        yield [Body(pose, x, end + way * tall / 2, tall, perspective.stretch) for tall in heights]
+
+
+def _from_above(blob: Blob, fitter: Fitter) -> list[Body]:
+    """A body on the whole blob, and one of the usual size at its top."""
+    left, top, right, bottom = blob.box
+    x, y, length, width = (left + right) / 2, (top + bottom) / 2, bottom - top, right - left
+    pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
+    guesses = [_covering(pose, fitter, x, y, length, width, 0.0)]
+    usual, spread = fitter.perspective.at(x, bottom)
+    if spread < KNOWN_SPREAD and blob.area > 0.15 * usual * usual:
+        head, crown, _ = next(iter(heads(blob)), (x, top, bottom))
+        middle = bottom - usual / 2 if crown <= EDGE else crown + usual / 2
+        guesses.append(Body(_middling(fitter.poses), head, middle, usual, fitter.perspective.stretch))
+    return guesses
+
+
+def _vehicle(blob: Blob, fitter: Fitter) -> list[Body]:
+    """A body on the whole blob. If that is short, it may be a piece that lies along a vehicle or across it."""
+    pose, (x, y, length, width, angle) = fitter.poses[0], axes(blob)
+    guesses = [_covering(pose, fitter, x, y, length, width, angle)]
+    usual, spread = fitter.perspective.at(x, blob.box[3])
+    if spread < 0.4 and length < usual:
+        guesses += [Body(pose, x, y, usual, fitter.perspective.stretch, angle + turn) for turn in (0, math.pi / 2)]
+    return guesses
+
+
+def _covering(pose: Pose, fitter: Fitter, x: float, y: float, length: float, width: float, angle: float) -> Body:
+    return Body(pose, x, y, length, min(width / length / pose.width, fitter.traits.stretches[1]), angle)
+
+
+def _middling(poses: list[Pose]) -> Pose:
+    return poses[len(poses) // 2]
