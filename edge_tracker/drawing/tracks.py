@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from edge_tracker.counting import Anchor
 from edge_tracker.drawing.pen import Colour, Pen
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.inspection import Inspection
@@ -36,7 +37,7 @@ def colour_of(track_id: int) -> Colour:
 class Trails:
     """Where each track has lately been, in the pixels of the source."""
 
-    def __init__(self, anchor: str) -> None:
+    def __init__(self, anchor: Anchor) -> None:
         self.size = (1, 1)
         self._share_down = 1.0 if anchor == "feet" else 0.5
         self._steps: dict[int, deque[tuple[float, float, float]]] = {}

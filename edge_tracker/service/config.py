@@ -2,114 +2,51 @@
 
 from __future__ import annotations
 
-import datetime
 import difflib
 import itertools
-import math
 import os
-import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
-    SecretStr,
     ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
-from edge_tracker.counting import Anchor, Layout, Line, Point, Zone
+from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
-from edge_tracker.service.identity import default_name
+from edge_tracker.service.config_values import (
+    LONGEST_NAME,
+    AnchorName,
+    Delay,
+    DeviceName,
+    Ends,
+    FileName,
+    Host,
+    Name,
+    Outline,
+    Password,
+    Text,
+    TimeOfDay,
+    beside_config,
+)
+from edge_tracker.service.names import default_name
 from edge_tracker.service.settings import Broker, Settings
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
-MOST_ZONES, MOST_LINES, MOST_MASKS, MOST_POINTS = 64, 16, 32, 64
-LONGEST_NAME, LONGEST_TEXT = 64, 2048
+MOST_ZONES, MOST_LINES, MOST_MASKS = 64, 16, 32
 PLAIN_PORT, TLS_PORT = 1883, 8883
-SMALLEST_EXTENT = 0.01
-"""Of the picture: how long a line, how wide an area and how far from the edge a line must be."""
-
-
-def _name(text: str) -> str:
-    text = unicodedata.normalize("NFC", text)
-    if not 1 <= len(text) <= LONGEST_NAME:
-        raise ValueError(f"a name must have 1 to {LONGEST_NAME} characters")
-    if text != text.strip() or any(unicodedata.category(letter) in ("Cc", "Cs", "Cn", "Zl", "Zp") for letter in text):
-        raise ValueError("a name must not hold control characters, nor start or end with a space")
-    return text
-
-
-def _topic_level(text: str) -> str:
-    if set(text) & set("/+#"):
-        raise ValueError("it becomes part of MQTT topics, so it must not hold /, + or #")
-    return text
-
-
-def _point(point: object) -> Point:
-    if not isinstance(point, list | tuple) or len(point) != 2 or {type(share) for share in point} - {int, float}:
-        raise ValueError("a point is two numbers, [x, y]")
-    if not all(0 <= share <= 1 for share in point):
-        raise ValueError(f"{point} is outside the picture; points are shares of its width and height, from 0 to 1")
-    return point[0], point[1]
-
-
-def _has_area(points: list[Point]) -> list[Point]:
-    (x0, y0), (x1, y1) = points[0], max(points, key=lambda point: math.dist(point, points[0]))
-    if all(abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) < SMALLEST_EXTENT**2 for x, y in points):
-        raise ValueError("they enclose no area")
-    return points
-
-
-def _can_be_crossed(points: list[Point]) -> list[Point]:
-    if math.dist(*points) < SMALLEST_EXTENT:
-        raise ValueError("the line's two ends are in the same place")
-    if any(max(shares) < SMALLEST_EXTENT or min(shares) > 1 - SMALLEST_EXTENT for shares in zip(*points, strict=True)):
-        raise ValueError("the line lies on the edge of the picture, so nobody can be seen beyond it; move it inwards")
-    return points
-
-
-def _host(text: str) -> str:
-    if text.count(":") == 1 or not re.fullmatch(r"[\w.:%-]{1,253}", text):
-        raise ValueError("give only the broker's name or IP address; port, username and password have their own keys")
-    return text
-
-
-def _quoted(value: object) -> object:
-    if not isinstance(value, str):
-        raise ValueError("put it in quotes")
-    return value
-
-
-def _time_of_day(value: object) -> object:
-    try:
-        return value if isinstance(value, datetime.time) else datetime.datetime.strptime(str(value), "%H:%M").time()
-    except ValueError:
-        raise ValueError('give a local time of day, such as "03:00"') from None
-
-
-def _beside_config(path: str, info: ValidationInfo) -> str:
-    return str(((info.context or Path()) / os.path.expanduser(path)).absolute())  # noqa: PTH111 (Path's raises)
-
-
-Name = Annotated[str, AfterValidator(_name)]
-Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT, pattern=r"^[^\x00-\x1f]*$")]
-Spot = Annotated[Point, BeforeValidator(_point)]
-Outline = Annotated[list[Spot], Field(min_length=3, max_length=MOST_POINTS), AfterValidator(_has_area)]
-Delay = Annotated[float, Field(ge=0, le=86_400)]
-AnchorName = Annotated[Anchor, BeforeValidator(lambda value: "centre" if value == "center" else value)]
 
 
 class Section(BaseModel):
@@ -130,7 +67,7 @@ class Section(BaseModel):
 
 class Login(Section):
     username: Text | None = None
-    password: Annotated[SecretStr, Field(max_length=LONGEST_TEXT), BeforeValidator(_quoted)] | None = None
+    password: Password | None = None
 
     @property
     def secret(self) -> str | None:
@@ -148,14 +85,14 @@ class CameraSection(Login):
         kind = kind_of(source := source.strip())
         if kind == "stream" and not ADDRESS.fullmatch(source):
             raise ValueError("an address must look like rtsp://user:password@host:port/path")
-        return _beside_config(source, info) if kind == "file" else source
+        return beside_config(source, info) if kind == "file" else source
 
 
 class MqttSection(Login):
-    host: Annotated[Text, AfterValidator(_host)] = "localhost"
+    host: Host = "localhost"
     port: int | None = Field(None, ge=1, le=65_535)
     tls: bool | None = None
-    ca_file: Annotated[Text, AfterValidator(_beside_config)] | None = None
+    ca_file: FileName | None = None
     discovery: bool = True
     tracks_per_second: float = Field(2, ge=0, le=30)
 
@@ -183,7 +120,7 @@ class MqttSection(Login):
 
 class RoomSection(Section):
     lines: list[Name] | None = None
-    reset_at: Annotated[datetime.time, BeforeValidator(_time_of_day)] | None = None
+    reset_at: TimeOfDay | None = None
 
 
 class ZoneSection(Section):
@@ -193,7 +130,7 @@ class ZoneSection(Section):
 
 
 class LineSection(Section):
-    points: Annotated[list[Spot], Field(min_length=2, max_length=2), AfterValidator(_can_be_crossed)]
+    points: Ends
     anchor: AnchorName | None = None
 
 
@@ -203,7 +140,7 @@ class MaskSection(Section):
 
 class Config(Section):
     version: Literal[1] = 1
-    name: Annotated[Name, AfterValidator(_topic_level)] | None = None
+    name: DeviceName | None = None
     shape: Text = "upright"
     moving_camera: bool = False
     clear_after: Delay = CLEAR_AFTER_SECONDS
@@ -217,7 +154,7 @@ class Config(Section):
     @field_validator("shape")
     @classmethod
     def _locate(cls, shape: str, info: ValidationInfo) -> str:
-        return shape if shape in BUILT_IN else _beside_config(shape, info)
+        return shape if shape in BUILT_IN else beside_config(shape, info)
 
     @field_validator("zones", "lines", "ignore", mode="before")
     @classmethod

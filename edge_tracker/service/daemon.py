@@ -15,8 +15,9 @@ from edge_tracker.service.daily import reset_if_due
 from edge_tracker.service.health import Health
 from edge_tracker.service.keeper import Keeper
 from edge_tracker.service.messages import EventEncoder, Status, state_message
-from edge_tracker.service.outbox import Outbox
-from edge_tracker.service.outlets import MqttOutlet, Outlet, SetRoom
+from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.mqtt.outlet import MqttOutlet
+from edge_tracker.service.outlet import Outlet, SetRoom
 from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.settings import Settings
 from edge_tracker.service.store import Store

@@ -10,24 +10,24 @@ from edge_tracker.counting import Counter, Event, Layout
 from edge_tracker.frame import Frame
 from edge_tracker.tracking.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
-
-GAP_SECONDS = 1.9
-"""Just under the shortest outage of a camera."""
+from edge_tracker.tracking.tracker import LONGEST_STEP_S
 
 
 class Pipeline:
-    def __init__(self, layout: Layout, *, shape: str | Path | ShapeModel = "upright", moving_camera: bool = False):
+    def __init__(
+        self, layout: Layout, *, shape: str | Path | ShapeModel = "upright", moving_camera: bool = False
+    ) -> None:
         self.tracker = Tracker(shape=shape, moving_camera=moving_camera)
         self.counter = Counter(layout, self.tracker.shape.anchor)
-        self.tracker.ignore(list(layout.masks.values()))
+        self.tracker.ignore(layout.masks.values())
         self._seconds = math.inf
 
     def set_layout(self, layout: Layout) -> None:
         self.counter.set_layout(layout)
-        self.tracker.ignore(list(layout.masks.values()))
+        self.tracker.ignore(layout.masks.values())
 
     def step(self, frame: Frame) -> tuple[list[Track], list[Event]]:
-        events = self.interrupt() if frame.seconds - self._seconds > GAP_SECONDS else []
+        events = self.interrupt() if frame.seconds - self._seconds > LONGEST_STEP_S else []
         self._seconds = frame.seconds
         tracks = self.tracker.update(frame)
         if self.tracker.view != "ok":

@@ -11,8 +11,8 @@ from pathlib import Path
 from edge_tracker.errors import InputError
 from edge_tracker.service import systemd
 from edge_tracker.service.daemon import Daemon
-from edge_tracker.service.identity import slug
-from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.names import slug
 from edge_tracker.service.reader import read_settings
 from edge_tracker.service.settings import Settings
 from edge_tracker.service.store import Store

@@ -14,7 +14,7 @@ import numpy as np
 from edge_tracker.frame import Frame
 from edge_tracker.service.config import validate_config
 from edge_tracker.service.daemon import Daemon
-from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Box, Track
 
@@ -75,7 +75,7 @@ def daemon(folder, config, outbox=None):
     with (
         patch("edge_tracker.service.pipeline.Tracker", lambda **_: puppet),
         patch("edge_tracker.service.daemon.CHORE_SECONDS", 0.01),
-        patch.multiple("edge_tracker.service.publisher", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
+        patch.multiple("edge_tracker.service.mqtt.publisher", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
         Store(folder / "state") as store,
     ):
         settings = validate_config(tomllib.loads(config) | {"camera": {"source": "picamera"}}, folder).settings

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from edge_tracker.counting import Counter, Line, Zone
 from edge_tracker.errors import InputError
-from edge_tracker.service import identity
+from edge_tracker.service import names
 from edge_tracker.service.config import Config, load_config, validate_config
 from tests.rigs.processes import ROOT
 
@@ -115,7 +115,7 @@ def test_passwords_come_from_files_and_are_never_shown(load, tmp_path, monkeypat
 
 
 def test_the_default_name_stays_on_one_device_and_differs_between_two(tmp_path, monkeypatch):
-    monkeypatch.setattr(identity, "UNIQUE_FILES", [tmp_path / "missing", serial := tmp_path / "serial"])
+    monkeypatch.setattr(names, "UNIQUE_FILES", [tmp_path / "missing", serial := tmp_path / "serial"])
     names = [serial.write_text(number) and validate_config({}).device_name for number in ("1", "1", "2")]
     assert names[0] == names[1] != names[2]
 
@@ -137,5 +137,5 @@ def test_any_config_is_either_refused_cleanly_or_can_be_counted_with(values):
 def test_no_name_changes_the_structure_of_a_topic(name):
     with suppress(InputError):
         name = validate_config(tomlkit.parse(tomlkit.dumps({"name": name})).unwrap()).device_name
-        assert re.fullmatch(r"edge-tracker/[^/+#\0]+/state", identity.topic(name, "state"))
-        assert re.fullmatch(r"[a-z0-9_]+", identity.slug(name))
+        assert re.fullmatch(r"edge-tracker/[^/+#\0]+/state", names.topic(name, "state"))
+        assert re.fullmatch(r"[a-z0-9_]+", names.slug(name))

@@ -12,8 +12,8 @@ import time
 
 import pytest
 
-from edge_tracker.service import publisher
-from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.mqtt import publisher
+from edge_tracker.service.mqtt.outbox import Outbox
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.places import examples
 from tests.rigs.processes import eventually, running

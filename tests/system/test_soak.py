@@ -10,7 +10,7 @@ from edge_tracker.frame import Frame
 from edge_tracker.scenes import lobby
 from edge_tracker.service.config import validate_config
 from edge_tracker.service.daemon import Daemon
-from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.store import Store
 from tests.rigs.processes import memory_kb
 from tests.rigs.videos import DOOR, MIDDLE

@@ -14,7 +14,7 @@ from edge_tracker.drawing.views import ViewName, draw_view
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
 from edge_tracker.service.config import Config
-from edge_tracker.service.pipeline import GAP_SECONDS, Pipeline
+from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.setup.advice import Adviser
 from edge_tracker.sources.camera import RETRY_SECONDS, Camera
 from edge_tracker.tracking.track import Track
@@ -93,7 +93,7 @@ class Live:
 
     def _follow_camera(self) -> None:
         """Until a file ends. It is then played again, as if after an outage."""
-        start = self._latest[0].seconds + 2 * GAP_SECONDS if self._latest else 0.0
+        start = self._latest[0].seconds + RETRY_SECONDS if self._latest else 0.0
         with Camera(self._config.source) as camera:
             while not camera.finished and not self._stopping.is_set():
                 if frame := camera.read(WAIT_SECONDS):

@@ -8,13 +8,13 @@ import time
 from typing import Any, Self
 
 from edge_tracker.errors import InputError
-from edge_tracker.service.broker import try_login
 from edge_tracker.service.config import Config
-from edge_tracker.service.identity import default_name
+from edge_tracker.service.mqtt.broker import try_login
+from edge_tracker.service.names import default_name
 from edge_tracker.service.setup.config_file import ConfigFile
+from edge_tracker.service.setup.form import Edit, Settings
 from edge_tracker.service.setup.handover import Handover
 from edge_tracker.service.setup.live import Live
-from edge_tracker.service.setup.settings import Edit, Settings
 
 FORGOTTEN_SECONDS = 15 * 60
 

@@ -19,8 +19,8 @@ from pydantic import ValidationError
 from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
 from edge_tracker.service.config import MOST_BYTES
+from edge_tracker.service.setup.form import Edit
 from edge_tracker.service.setup.session import Session
-from edge_tracker.service.setup.settings import Edit
 
 PAGE = Path(__file__).with_name("page")
 HEADERS = {

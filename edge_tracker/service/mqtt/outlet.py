@@ -1,17 +1,17 @@
-"""Where the daemon's news goes: to a broker, or to standard output."""
+"""The daemon's topics: what it publishes, and the commands that it takes."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from edge_tracker.frame import Frame
-from edge_tracker.service import discovery
-from edge_tracker.service.identity import topic
 from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
-from edge_tracker.service.outbox import Outbox
-from edge_tracker.service.publisher import Publisher
+from edge_tracker.service.mqtt import discovery
+from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.mqtt.publisher import Publisher
+from edge_tracker.service.names import topic
+from edge_tracker.service.outlet import Outlet, Relearn, SetRoom
 from edge_tracker.service.settings import Broker, Settings
 from edge_tracker.service.store import Record
 from edge_tracker.tracking.track import Track
@@ -20,40 +20,6 @@ log = logging.getLogger(__name__)
 
 MOST_ENTITIES = 500
 """Remembered, removed ones included: Home Assistant may be down when it is first told to drop one."""
-
-
-@dataclass(frozen=True, slots=True)
-class Relearn:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class SetRoom:
-    people: int
-
-
-class Outlet:
-    """Prints the events and drops the rest."""
-
-    @property
-    def events_lost(self) -> int:
-        return 0
-
-    def report(self, state: str, events: list[str], *, available: bool) -> None:
-        for event in events:
-            print(event, flush=True)
-
-    def health(self, message: str) -> None:
-        pass
-
-    def tracks(self, tracks: list[Track], frame: Frame) -> None:
-        pass
-
-    def commands(self) -> Iterator[Relearn | SetRoom]:
-        return iter(())
-
-    def close(self) -> None:
-        pass
 
 
 class MqttOutlet(Outlet):

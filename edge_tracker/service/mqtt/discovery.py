@@ -8,8 +8,8 @@ from typing import Any
 
 from edge_tracker import __version__
 from edge_tracker.counting import Layout
-from edge_tracker.service.identity import slug, topic
 from edge_tracker.service.messages import MOST_IN_ROOM, encode
+from edge_tracker.service.names import slug, topic
 
 Component = dict[str, Any]
 

@@ -11,9 +11,9 @@ from queue import SimpleQueue
 from paho.mqtt.client import MQTTMessage
 
 from edge_tracker.errors import InputError
-from edge_tracker.service.broker import Connection
-from edge_tracker.service.identity import slug, topic
-from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.mqtt.broker import Connection
+from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.names import slug, topic
 from edge_tracker.service.settings import Broker
 
 log = logging.getLogger(__name__)
