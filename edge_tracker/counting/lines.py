@@ -9,6 +9,9 @@ from edge_tracker.counting.events import LineCrossed
 from edge_tracker.counting.layout import Anchor, Line
 from edge_tracker.counting.places import MARGIN, Place
 
+TURNING_SECONDS = 0.6
+"""Nobody crosses and comes back sooner. A box does, when it jumps from a hand to its body."""
+
 
 @dataclass(slots=True)
 class Passage:
@@ -18,6 +21,7 @@ class Passage:
     """The side on which they count as being."""
     crossed_at: float | None = None
     """When they stepped over to the other side, while they are still within the margin."""
+    counted_at: float = -math.inf
 
 
 class Gate:
@@ -46,13 +50,14 @@ class Gate:
                 passage.inside = not passage.inside
                 return None
             passage.crossed_at = before.seconds + share * (now.seconds - before.seconds)
-        return self.settle(passage, track_id) if abs(depth) > MARGIN * now.body else None
+        certain = abs(depth) > MARGIN * now.body and now.seconds - passage.counted_at > TURNING_SECONDS
+        return self.settle(passage, track_id) if certain else None
 
     def settle(self, passage: Passage, track_id: int) -> LineCrossed | None:
         """Count a step over the line, if there is one waiting."""
         if (seconds := passage.crossed_at) is None:
             return None
-        passage.inside, passage.crossed_at = not passage.inside, None
+        passage.inside, passage.crossed_at, passage.counted_at = not passage.inside, None, seconds
         return LineCrossed(seconds, track_id, self._name, "in" if passage.inside else "out")
 
     def _depth(self, place: Place) -> float:

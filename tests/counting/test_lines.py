@@ -120,3 +120,9 @@ def test_the_room_count_never_falls_below_zero_and_follows_its_own_lines():
     assert floor.walk((0.5, 0.9), (0.5, 0.4)).counter.totals.room == 0
     assert floor.walk((0.5, 0.4), (0.5, 0.9)).counter.totals.room == 1
     assert floor.counter.totals.lines == {"door": {"in": 1, "out": 1}, "inner": {"in": 1, "out": 1}}
+
+
+@pytest.mark.parametrize(("end", "expected"), [(0.8, ["in"]), (0.5, ["in", "out"])])
+def test_a_box_that_jumps_back_over_the_line_counts_only_if_it_stays_there(end, expected):
+    floor = Floor().walk((0.5, 0.55), (0.5, 0.7), steps=2).walk((0.5, 0.5), (0.5, 0.5), steps=1)
+    assert floor.walk((0.5, end), (0.5, end)).crossings == expected
