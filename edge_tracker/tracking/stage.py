@@ -37,6 +37,10 @@ class Stage:
         self._kind, self._register = model.kind, register
         self._reviewed_at = -math.inf
 
+    def is_idle(self, seconds: float) -> bool:
+        """With no layer to move and no camera to follow, only a review has any use for a frame."""
+        return not self.layers and self.foreground.warp is None and seconds - self._reviewed_at < REVIEW_EVERY_S
+
     def step(self, frame: Frame, dt: float) -> None:
         foreground = self.foreground
         foreground.compare(frame)

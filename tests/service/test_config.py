@@ -116,8 +116,8 @@ def test_passwords_come_from_files_and_are_never_shown(load, tmp_path, monkeypat
 
 def test_the_default_name_stays_on_one_device_and_differs_between_two(tmp_path, monkeypatch):
     monkeypatch.setattr(names, "UNIQUE_FILES", [tmp_path / "missing", serial := tmp_path / "serial"])
-    names = [serial.write_text(number) and validate_config({}).device_name for number in ("1", "1", "2")]
-    assert names[0] == names[1] != names[2]
+    given = [serial.write_text(number) and validate_config({}).device_name for number in ("1", "1", "2")]
+    assert given[0] == given[1] != given[2]
 
 
 KEYS = st.sampled_from([*Config.model_fields, "source", "host", "port", "points", "anchor", "reset_at"])
