@@ -109,7 +109,9 @@ def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
 def left_behind(layer: Layer, signature: list[float], layers: list[Layer]) -> Layer | None:
     """The track that stuck on a bag or a chair when its person, who is now `layer`, walked on."""
     for old in layers:
-        if old.signature and old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1:
+        stuck = old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1
+        # Someone who bends down looks stuck too, but a much smaller newcomer beside them is further off.
+        if old.signature and stuck and old.body.height < 1.35 * layer.body.height:
             theirs, own = (look_distance(old.signature, now) for now in (signature, old.look.signature()))
             just_changed = old.score < -1 and layer.born - old.plain_at < 1
             if theirs < (2 * SAME_LOOK if just_changed else min(SAME_LOOK, 0.8 * own)):

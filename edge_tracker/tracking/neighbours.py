@@ -8,6 +8,8 @@ from edge_tracker.tracking.traits import Traits
 
 WITHIN = 0.65
 """The share of a box that lies in another."""
+WHOLE_PERSON = 2.5
+"""A score that no limb reaches."""
 
 
 def belongs_to_another(layer: Layer, layers: list[Layer], traits: Traits) -> bool:
@@ -16,6 +18,8 @@ def belongs_to_another(layer: Layer, layers: list[Layer], traits: Traits) -> boo
 
 def is_limb(layer: Layer, layers: list[Layer]) -> bool:
     """Whether it is beside a much larger layer, whose arm, leg or bag it may be."""
+    if layer.usual_size and layer.score > WHOLE_PERSON:  # someone further off
+        return False
     large = 2 * area(layer.box)
     return any(
         shared_area(layer.box, grown(other.box, 0.2 * other.body.height))

@@ -90,6 +90,10 @@ class Perspective:
     def expect(self, body: Body) -> tuple[float, float]:
         return self.at(body.x, body.y + body.height / 2)
 
+    def bears_out(self, body: Body) -> bool:
+        height, spread = self.expect(body)
+        return spread < 0.25 and abs(math.log(body.height / height)) < 1.5 * spread
+
     def known_height(self, x: float, foot: float) -> float:
         """0 where it is not known."""
         height, spread = self.at(x, foot)
