@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
 from edge_tracker.kernels import search
 from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.blobs import Blob, axes
-from edge_tracker.tracking.boxes import nesting, overlap, shared_area
+from edge_tracker.tracking.boxes import Bounds, nesting, overlap, shared_area
 from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.guesses import guess_bodies
+from edge_tracker.tracking.guesses import filling, guess_bodies
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
-from edge_tracker.tracking.life import PROVEN_MERIT, trusted
+from edge_tracker.tracking.life import CONFIRMING_BELIEF, PROVEN_MERIT, trusted
 from edge_tracker.tracking.poses import SILHOUETTE
 from edge_tracker.tracking.traits import Traits
 
@@ -24,6 +25,8 @@ LEAST_SCORE, SURE_SCORE = -2.8, 2.0
 """A guess below the first gets no layer, and one above the second ends the guessing."""
 BETTER_BY = 1.3
 """How much better a guess must score to take over a layer."""
+PARTED_SCORE = 1.5
+"""Each half of a pair starts out trusted, or a guess at the whole would take it over."""
 
 
 class Births:
@@ -49,6 +52,21 @@ class Births:
         if fitter.traits.standing:
             self._lay_down(blob, layers, seconds)
         return tries
+
+    def part(self, layer: Layer, halves: list[Bounds], layers: list[Layer], seconds: float) -> None:
+        """Make two of a layer that is on two people. Both have come its way, and earned what it has."""
+        bodies = [filling(box, self._fitter) for box in halves]
+        if min(body.height for body in bodies) < 0.7 * self._fitter.traits.shortest:
+            return
+        belief = layer.belief
+        twin = replace(layer, id=0, returning_of=None, signature=None, met=set(), merit=0.0, companion=layer)
+        for half, body in zip((layer, twin), bodies, strict=True):
+            _move(half, self._fitter.start(body, [], seconds))
+            half.belief, half.score = belief, PARTED_SCORE
+        layer.companion = twin
+        if layer.id:
+            twin.body.rank, twin.belief = -seconds, CONFIRMING_BELIEF + 0.1
+        layers.append(twin)
 
     def _lay_down(self, blob: Blob, layers: list[Layer], seconds: float) -> None:
         """A proven person whose foreground has become long and low is lying there."""

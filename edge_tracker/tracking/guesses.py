@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from edge_tracker.kernels.body import Body, Pose
 from edge_tracker.tracking.blobs import Blob, axes, heads
+from edge_tracker.tracking.boxes import Bounds
 from edge_tracker.tracking.fitting import Fitter
 from edge_tracker.tracking.perspective import KNOWN_SPREAD, Perspective
 
@@ -23,6 +24,14 @@ def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
     else:
         objects = [_vehicle(blob, fitter) if traits.rigid else _from_above(blob, fitter)]
     return ([body for body in rivals if body.height >= traits.shortest] for rivals in objects)
+
+
+def filling(box: Bounds, fitter: Fitter) -> Body:
+    """An upright body of the pose that is nearest to the box in shape."""
+    left, top, right, bottom = box
+    length, width = bottom - top, right - left
+    pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
+    return _covering(pose, fitter, (left + right) / 2, (top + bottom) / 2, length, width, 0.0)
 
 
 def _standing(blob: Blob, pose: Pose, perspective: Perspective, rows: int) -> Iterator[list[Body]]:
@@ -44,9 +53,7 @@ def _standing(blob: Blob, pose: Pose, perspective: Perspective, rows: int) -> It
 def _from_above(blob: Blob, fitter: Fitter) -> list[Body]:
     """A body on the whole blob, and one of the usual size at its top."""
     left, top, right, bottom = blob.box
-    x, y, length, width = (left + right) / 2, (top + bottom) / 2, bottom - top, right - left
-    pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
-    guesses = [_covering(pose, fitter, x, y, length, width, 0.0)]
+    x, guesses = (left + right) / 2, [filling(blob.box, fitter)]
     usual, spread = fitter.perspective.at(x, bottom)
     if spread < KNOWN_SPREAD and blob.area > 0.15 * usual * usual:
         head, crown, _ = next(iter(heads(blob)), (x, top, bottom))

@@ -17,31 +17,32 @@ SMALLEST_STATURE = 0.45
 
 
 class Judge:
-    """It looks at the foreground alone, so that layers cannot vouch for each other."""
+    """It looks at the foreground alone, so that layers cannot vouch for each other, unless they are a pair."""
 
     def __init__(self, fitter: Fitter) -> None:
         self._fitter = fitter
         self._verifier = Verifier(fitter.poses) if fitter.traits.standing else None
 
-    def log_odds(self, body: Body) -> float:
+    def log_odds(self, body: Body, companion: Body | None = None) -> float:
         fitter = self._fitter
-        shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body)
+        shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body, companion)
         expected, spread = fitter.perspective.expect(body)
         error = math.log(body.height / expected) / spread
         if body.height < SMALLEST_STATURE * expected and error < -3:
             shape -= 8
         return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < WELL_KNOWN_SPREAD else 0)
 
-    def _fill(self, body: Body) -> float:
+    def _fill(self, body: Body, companion: Body | None) -> float:
         """Foreground in the silhouette, and none round it, near or further off."""
         picture, patch = self._fitter.picture, self._fitter.patch
-        patch.sample(picture, body, [])
-        in_view, _, inside = patch.measure(body.pose, SILHOUETTE)
+        body, beside = body.copy(), [companion] if companion else []
+        body.rank = -math.inf  # so that it gives way to its companion
+        patch.sample(picture, body, beside)
+        in_view, own, inside = patch.measure(body.pose, SILHOUETTE)
         near, _, spilled_near = patch.measure(body.pose, RING)
-        wide = body.copy()
-        wide.height *= 1.6
-        patch.sample(picture, wide, [])
+        body.height *= 1.6
+        patch.sample(picture, body, beside)
         far, _, spilled_far = patch.measure(body.pose, RING)
         aloof = 0.3 if self._fitter.traits.rigid else 1  # vehicles keep close in their lanes, and have no limbs
-        clean = inside / (in_view + 0.05) - spilled_near / (near + 0.05) - aloof * spilled_far / (far + 0.2)
+        clean = inside / (own + 0.05) - spilled_near / (near + 0.05) - aloof * spilled_far / (far + 0.2)
         return 10 * (clean - 0.4) - 3 * max(0, 0.8 - in_view)

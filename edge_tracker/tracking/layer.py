@@ -46,6 +46,8 @@ class Layer:
     """Its colours when it last stood clear and plainly was what the tracker looks for."""
     met: set[int] = field(default_factory=set)
     """The ids that it has overlapped since it last stood clear."""
+    companion: Layer | None = None
+    """The other half of the pair that it was parted from."""
     stature: float = 1.0
     """Its height against the usual one at its spot."""
     measured_at: tuple[float, float] = (math.inf, math.inf)

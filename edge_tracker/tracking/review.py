@@ -15,6 +15,7 @@ from edge_tracker.tracking.foreground import Foreground
 from edge_tracker.tracking.identity import Register, left_behind
 from edge_tracker.tracking.judge import Judge
 from edge_tracker.tracking.layer import Layer
+from edge_tracker.tracking.pairs import Pairs
 from edge_tracker.tracking.poses import RING
 
 AT_EASE_FOR_S = 0.4
@@ -38,6 +39,7 @@ class Review:
         self._register, self._picture = register, picture
         self._judge = Judge(fitter)
         self._births = Births(fitter, self._judge, int(picture[3]))
+        self._pairs = None if fitter.traits.standing or fitter.traits.rigid else Pairs()
 
     def weigh_layers(self, frame: Frame) -> None:
         layers = self._layers
@@ -80,7 +82,10 @@ class Review:
                 layer.body.paint(cover)
 
     def _lives(self, layer: Layer, frame: Frame) -> bool:
-        foreground, traits, score = self._foreground, self._fitter.traits, self._judge.log_odds(layer.body)
+        foreground, traits = self._foreground, self._fitter.traits
+        if self._pairs:
+            self._part_if_two(layer, self._pairs, frame.seconds)
+        score = self._judge.log_odds(layer.body, layer.companion.body if layer.companion else None)
         assert foreground.background
         outline = foreground.background.outline(frame, foreground.map, layer.box)
         dt = life.weigh(layer, score, outline, frame.seconds)
@@ -93,6 +98,13 @@ class Review:
         if alive and layer.belief > CONTINUING_BELIEF:
             self._name(layer)
         return alive
+
+    def _part_if_two(self, layer: Layer, pairs: Pairs, seconds: float) -> None:
+        if layer.companion not in self._layers:
+            layer.companion = None
+        alone = layer.own > 0.9 and (layer.id or layer.belief > 0) and not layer.companion
+        if alone and (halves := pairs.halves(layer, self._foreground.map)):
+            self._births.part(layer, halves, self._layers, seconds)
 
     def _name(self, layer: Layer) -> None:
         """Give it the id of the track that it continues, or a new one if it has earned that."""

@@ -97,6 +97,28 @@ def test_two_abreast_count_two():
     assert run.counted(line=[(0, 0.65), (1, 0.65)]).crossings == ["in", "in"]
 
 
+def under_a_door_camera(ceiling, *passes):
+    """Each pass is what comes through together: offsets to the side, and for each a person's look or a suitcase."""
+    camera, actors, start = Camera(height=ceiling, tilt=90, field=70), [], 2
+    far = camera.ground(0, 0)[1] + 0.7
+    for together in passes:
+        for x, look in together.items():
+            route = Route((x, far), start=start).to((x, -far))
+            actors.append(Prop(route, (0.45, 0.22, 0.6), (40, 40, 110)) if look == "case" else Person(route, look))
+        start = route.end + 0.5
+    run = play(Scene(actors, start + 1, camera), shape="overhead", rate=15)
+    return run.counted(line=[(0, 0.5), (1, 0.5)]).crossings
+
+
+@pytest.mark.parametrize(("ceiling", "gap"), [(4.5, 0.65), (7, 0.65)])
+def test_two_abreast_seen_from_above_count_two(ceiling, gap):
+    assert under_a_door_camera(ceiling, {0.1: 7}, {-gap / 2: 0, gap / 2: 1}) == ["in"] * 3
+
+
+def test_someone_with_a_suitcase_seen_from_above_counts_one():
+    assert under_a_door_camera(4.5, {0.1: 7}, {0: 0, 0.42: "case"}) == ["in"] * 2
+
+
 @pytest.mark.xfail(reason="a known limit: two who overlap from first sight to last have the outline of one")
 def test_two_abreast_seen_from_the_side_count_two():
     pair = [Person(Route((-5.5, y), start=2).to((5.5, y)), look=look) for look, y in enumerate((-1.2, -1.9))]
