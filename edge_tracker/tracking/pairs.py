@@ -17,7 +17,7 @@ LEAST_BREADTH = 1.2
 """Across the way, against along it."""
 BULKS, NECKS = (1.0, 2.0), (0.0, 0.7)
 """The bulkier against the usual, the thicker a neck may be. Shoulders with dark hair between them have one too."""
-UNKNOWN_BULK = 1.4
+UNKNOWN_BULK = 1.15
 """Until someone else has been seen."""
 LEAST_SHARE = 0.4
 """Of the foreground, on either side of the neck. A suitcase has less."""
