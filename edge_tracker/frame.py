@@ -34,18 +34,6 @@ def working_size(width: int, height: int) -> tuple[int, int]:
     return 2 * int(width * scale / 2 + 1e-6), 2 * int(height * scale / 2 + 1e-6)
 
 
-def size_of(image: Plane) -> tuple[int, int]:
-    """The width and height of an image as OpenCV gives it. Any that cannot be tracked is refused."""
-    if not isinstance(image, np.ndarray):
-        found = type(image).__name__
-    elif image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (3,)):
-        found = f"{image.dtype} {image.shape}"
-    else:
-        working_size(image.shape[1], image.shape[0])
-        return image.shape[1], image.shape[0]
-    raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
-
-
 @dataclass(frozen=True, slots=True)
 class Frame:
     """A full-range YUV 4:2:0 picture and its time.
@@ -63,7 +51,15 @@ class Frame:
     @classmethod
     def from_bgr(cls, image: Plane, seconds: float) -> Frame:
         """Scale and convert an image as OpenCV gives it."""
-        size = size_of(image)
+        if (
+            not isinstance(image, np.ndarray)
+            or image.dtype != np.uint8
+            or image.shape[2:] not in ((), (3,))
+            or image.ndim < 2
+        ):
+            found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
+            raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
+        size = image.shape[1], image.shape[0]
         width, height = working_size(*size)
         u, v = np.full((2, height // 2, width // 2), 128, np.uint8)
         if image.ndim == 2:

@@ -58,8 +58,8 @@ class Foreground:
         self.learn(frame)
         return self.map
 
-    def compare(self, frame: Frame) -> None:
-        """Set `map` and `view`."""
+    def compare(self, frame: Frame, *, map_needed: bool = True) -> None:
+        """Follow the light, and set `view` and `map`."""
         if self.map.shape != frame.y.shape:
             self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
             self._spare = self.cover.copy()
@@ -81,8 +81,9 @@ class Foreground:
             background.follow_light(survey, frame)
             self._patchy = survey.agreeing < 0.7 * self._evenness
             self._evenness += min(frame.seconds - self._learned_at, ROUND_S) / 10 * (survey.agreeing - self._evenness)
-        background.probability(frame, self._raw)
-        smoothing.smooth(self._raw, self.map)
+        if map_needed or self.view != "ok":
+            background.probability(frame, self._raw)
+            smoothing.smooth(self._raw, self.map)
 
     def learn(self, frame: Frame) -> None:
         """Learn a share of the rows, so that each has its turn about every ROUND_S."""

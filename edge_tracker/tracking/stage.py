@@ -37,13 +37,11 @@ class Stage:
         self._kind, self._register = model.kind, register
         self._reviewed_at = -math.inf
 
-    def is_idle(self, seconds: float) -> bool:
-        """With no layer to move and no camera to follow, only a review has any use for a frame."""
-        return not self.layers and self.foreground.warp is None and seconds - self._reviewed_at < REVIEW_EVERY_S
-
     def step(self, frame: Frame, dt: float) -> None:
         foreground = self.foreground
-        foreground.compare(frame)
+        # Layers move every frame. Deciding which exist costs more, and needs no more than ten looks a second.
+        reviewing = frame.seconds - self._reviewed_at >= REVIEW_EVERY_S
+        foreground.compare(frame, map_needed=reviewing or bool(self.layers))
         if foreground.view != "ok":
             self._wait(frame)
             return
@@ -52,8 +50,7 @@ class Stage:
         if self.layers:
             self.picture.load(foreground.map, frame.y, frame.u, frame.v)
             self.fitter.follow(self.layers, frame.seconds, dt)
-        # Layers move every frame. Deciding which exist costs more, and needs no more than ten looks a second.
-        if frame.seconds - self._reviewed_at >= REVIEW_EVERY_S:
+        if reviewing:
             self._reviewed_at = frame.seconds
             self._register.forget(frame.seconds)
             self._review.weigh_layers(frame)

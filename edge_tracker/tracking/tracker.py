@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
-from edge_tracker.frame import Frame, Plane, size_of
+from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.identity import Register
 from edge_tracker.tracking.inspection import Inspection, inspect
 from edge_tracker.tracking.report import report
@@ -49,21 +49,11 @@ class Tracker:
         `image` is a BGR or grey array as OpenCV gives it, or a `Frame`, which brings its own time.
         `seconds` may count from any moment, but must never fall.
         """
-        if isinstance(image, Frame):
-            image = (image if seconds is None else replace(image, seconds=seconds)).at_working_size()
-            seconds, size = image.seconds, image.size
-        elif seconds is None:
-            raise InputError("an image needs its time: call update(image, seconds)")
-        else:
-            seconds, size = float(seconds), size_of(image)
-        step = seconds - self._seconds
-        if not math.isfinite(seconds) or step < 0:
-            raise InputError(f"seconds must be finite and never fall, got {seconds} after {self._seconds}")
-        self._seconds = seconds
-        if self._stage and size == self._size and self._stage.is_idle(seconds):
-            return []
-        frame = image if isinstance(image, Frame) else Frame.from_bgr(image, seconds)
-        self._size = size
+        frame = _as_frame(image, seconds)
+        step = frame.seconds - self._seconds
+        if not math.isfinite(frame.seconds) or step < 0:
+            raise InputError(f"seconds must be finite and never fall, got {frame.seconds} after {self._seconds}")
+        self._seconds, self._size = frame.seconds, frame.size
         if step > LONGEST_STEP_S:
             self.interrupt()
         stage = self._stage_for(frame)
@@ -124,3 +114,11 @@ class Tracker:
         if self._saved and self._stage.restore(self._saved, frame):
             self._saved = None
         return self._stage
+
+
+def _as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
+    if isinstance(image, Frame):
+        return (image if seconds is None else replace(image, seconds=seconds)).at_working_size()
+    if seconds is None:
+        raise InputError("an image needs its time: call update(image, seconds)")
+    return Frame.from_bgr(image, float(seconds))

@@ -9,6 +9,7 @@ import pytest
 
 from edge_tracker import Frame, InputError, Tracker
 from edge_tracker.scenes import Person, Route, Scene
+from edge_tracker.tracking.background import Background
 from tests.situations.stage import SIZE, across, wing
 
 GREY = np.full((48, 64, 3), 120, np.uint8)
@@ -47,19 +48,12 @@ def test_a_replay_gives_equal_tracks_and_trackers_share_nothing(walk):
     assert ids(a for a, _ in results) == {1}
 
 
-def test_an_empty_view_is_read_ten_times_a_second_and_a_person_in_every_frame(monkeypatch):
-    read, convert, tracker = [], Frame.from_bgr, Tracker()
-    monkeypatch.setattr(Frame, "from_bgr", lambda image, seconds: read.append(seconds) or convert(image, seconds))
-    results = play(tracker, Scene([Person(across(-1, start=2))], 6).shots(SIZE, 30))
-    assert [sum(second <= seconds < second + 1 for seconds in read) for second in (1, 5)] == [10, 30]
+def test_an_empty_view_is_mapped_ten_times_a_second_and_a_person_in_every_frame(monkeypatch):
+    mapped, work = [], Background.probability
+    monkeypatch.setattr(Background, "probability", lambda *call: mapped.append(call[1].seconds) or work(*call))
+    results = play(Tracker(), Scene([Person(across(-1, start=2))], 6).shots(SIZE, 30))
+    assert [sum(second <= seconds < second + 1 for seconds in mapped) for second in (1, 5)] == [10, 30]
     assert ids(results) == {1}
-
-
-def test_a_bad_image_is_refused_even_when_it_would_not_be_read():
-    tracker = Tracker()
-    tracker.update(GREY, 0)
-    with pytest.raises(InputError, match="uint8"):
-        tracker.update(GREY.astype(float), 0.01)
 
 
 def test_a_frame_gives_the_same_tracks_as_its_image(walk):
