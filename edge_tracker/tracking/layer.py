@@ -63,7 +63,7 @@ class Layer:
     shape_error: float = 0.05
     look_error: float = 0.0025
     usual_size: bool = False
-    """Its height is the one that the scene has learned for its spot."""
+    """Its height is the one that the scene has learned for its spot. Vehicles have none."""
     score: float = 0.0
     """The recent log odds that it sits on one whole object of the right kind and size."""
 

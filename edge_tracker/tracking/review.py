@@ -89,7 +89,7 @@ class Review:
         assert foreground.background
         outline = foreground.background.outline(frame, foreground.map, layer.box)
         dt = life.weigh(layer, score, outline, frame.seconds)
-        layer.usual_size = self._fitter.perspective.bears_out(layer.body)
+        layer.usual_size = not traits.rigid and self._fitter.perspective.bears_out(layer.body)
         found = Findings(score, outline, foreground.upset, bool(self._fitter.perspective.samples))
         if layer.id:
             self._measure(layer)
