@@ -31,12 +31,12 @@ def video_stream(container: InputContainer) -> VideoStream:
     if not streams or container.format.name == "tty":  # FFmpeg would play a text file as a scrolling terminal
         raise InputError("it holds no video")
     stream = streams[0]
-    if stream.codec_context is None:
+    if (decoder := stream.codec_context) is None:
         raise InputError("its video is in a format that FFmpeg cannot decode")
-    if stream.width:
-        working_size(stream.width, stream.height)
-    stream.codec_context.thread_count = 1  # more would cost CPU time, memory and a frame of delay each
-    stream.codec_context.options = dict(DECODER_OPTIONS)
+    if decoder.width:
+        working_size(decoder.width, decoder.height)
+    decoder.thread_count = 1  # more would cost CPU time, memory and a frame of delay each
+    decoder.options = dict(DECODER_OPTIONS)
     return stream
 
 

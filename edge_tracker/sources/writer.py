@@ -40,9 +40,9 @@ class VideoWriter:
         if seconds is None:
             seconds = self._written / self._fps
         if not self._written:
-            self._start = seconds
-            self._stream.width, self._stream.height = picture.width // 2 * 2, picture.height // 2 * 2
-            self._stream.pix_fmt = "yuvj420p" if isinstance(image, Frame) else "yuv420p"
+            self._start, encoder = seconds, self._stream.codec_context
+            encoder.width, encoder.height = picture.width // 2 * 2, picture.height // 2 * 2
+            encoder.pix_fmt = "yuvj420p" if isinstance(image, Frame) else "yuv420p"
         self._tick = max(round((seconds - self._start) * TICKS), self._tick + TICKS // 1000)
         picture.pts, picture.time_base = self._tick, Fraction(1, TICKS)
         self._container.mux(self._stream.encode(picture))
