@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from statistics import median
+from typing import Any
 
 import cv2
 import numpy as np
@@ -57,7 +58,7 @@ class Pairs:
             del self._bulks[next(iter(self._bulks))]
 
 
-def _neck(lines: NDArray[np.uint64], thickest: float) -> int:
+def _neck(lines: NDArray[Any], thickest: float) -> int:
     """The thinnest line with enough on both sides, if it is thin against the fullest on the lesser side; else 0."""
     before = lines.cumsum()
     first, last = before.searchsorted((LEAST_SHARE * before[-1], (1 - LEAST_SHARE) * before[-1]))

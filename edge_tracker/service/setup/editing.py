@@ -17,7 +17,8 @@ HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)
 
 
 def edited(text: str, edit: Edit) -> str:
-    document: Any = tomlkit.parse(text)
+    ending = "" if text.endswith("\n") or not text else "\n"  # or a new key may join the last line
+    document: Any = tomlkit.parse(text + ending)
     if edit.after.name != edit.before.name:
         _set(document, "name", edit.after.name or None)
     if edit.after.shape != edit.before.shape:
@@ -30,7 +31,7 @@ def edited(text: str, edit: Edit) -> str:
         _set(document.setdefault("camera", {}), "rotate", edit.after.rotate)
     _follow_renamed_lines(document.get("room", {}), edit)
     additions = [(kind, *addition) for kind in KINDS for addition in _change(document, kind, edit)]
-    text = HEADER_OF_DOOMED.sub("", document.as_string())
+    text = HEADER_OF_DOOMED.sub("", document.as_string()).removesuffix(ending)
     for kind, name, values in additions:
         text = _with_added(text, kind, name, values)
     return text
