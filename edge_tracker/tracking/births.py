@@ -56,7 +56,7 @@ class Births:
     def part(self, layer: Layer, halves: list[Bounds], layers: list[Layer], seconds: float) -> None:
         """Make two of a layer that is on two people. Both have come its way, and earned what it has."""
         bodies = [filling(box, self._fitter) for box in halves]
-        if min(body.height for body in bodies) < 0.7 * self._fitter.traits.shortest:
+        if min(body.height for body in bodies) < self._fitter.traits.least_height:
             return
         belief = layer.belief
         twin = replace(layer, id=0, returning_of=None, signature=None, met=set(), merit=0.0, companion=layer)

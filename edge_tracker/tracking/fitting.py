@@ -152,8 +152,8 @@ class Fitter:
         narrowest, widest = self.traits.stretches
         if not narrowest < body.stretch < widest:
             body.stretch = min(max(body.stretch, narrowest), widest)
-        if body.height < 0.7 * self.traits.shortest:
-            body.height = 0.7 * self.traits.shortest
+        if body.height < self.traits.least_height:
+            body.height = self.traits.least_height
 
     def _change_pose(self, layer: Layer, pose: int, seconds: float) -> None:
         layer.looks[layer.pose] = layer.look, seconds

@@ -31,6 +31,11 @@ class Traits(NamedTuple):
     prior_odds: float
     """The log odds that a mover of middling size is one."""
 
+    @property
+    def least_height(self) -> float:
+        """A layer may shrink a little below the shortest that can start one."""
+        return 0.7 * self.shortest
+
 
 TRAITS: dict[Kind, Traits] = {
     "upright": Traits(

@@ -22,7 +22,7 @@ def edited(text: str, edit: Edit) -> str:
     if edit.after.name != edit.before.name:
         _set(document, "name", edit.after.name or None)
     if edit.after.shape != edit.before.shape:
-        document["shape"] = edit.after.shape
+        _set(document, "shape", edit.after.shape)
     if camera := edit.camera:
         _connect(document.setdefault("camera", {}), camera, source=camera.source.strip())
     if broker := edit.broker:
