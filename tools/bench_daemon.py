@@ -25,10 +25,10 @@ from typing import Any
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from edge_tracker.config import load_config
 from edge_tracker.counting import LineCrossed
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.scenes import lobby
-from edge_tracker.service.config import load_config
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
 

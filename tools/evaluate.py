@@ -24,7 +24,7 @@ from trackeval.utils import TrackEvalException
 from edge_tracker.counting import Layout
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.service.pipeline import Pipeline
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.service.replay import replay
 
 METRICS = HOTA(), CLEAR({"PRINT_CONFIG": False}), Identity({"PRINT_CONFIG": False})

@@ -19,8 +19,8 @@ def run(args: argparse.Namespace) -> None:
     from av import VideoFrame
 
     from edge_tracker.counting import Layout, Line, Zone
+    from edge_tracker.pipeline import Pipeline
     from edge_tracker.scenes import lobby
-    from edge_tracker.service.pipeline import Pipeline
     from edge_tracker.service.replay import replay
     from edge_tracker.sources.pictures import Converter
 

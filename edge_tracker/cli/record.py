@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from edge_tracker.service.config import load_config
+    from edge_tracker.config import load_config
     from edge_tracker.sources.camera import connect
     from edge_tracker.sources.writer import write_video
 

@@ -23,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from edge_tracker.service.setup.config_file import ConfigFile
-    from edge_tracker.service.setup.handover import Handover
-    from edge_tracker.service.setup.session import Session
-    from edge_tracker.service.setup.web import Server, application
+    from edge_tracker.setup.config_file import ConfigFile
+    from edge_tracker.setup.handover import Handover
+    from edge_tracker.setup.session import Session
+    from edge_tracker.setup.web import Server, application
 
     file, token = ConfigFile(args.config), secrets.token_hex(12)
     config = file.load()

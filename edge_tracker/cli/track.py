@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from edge_tracker.counting import Layout
-    from edge_tracker.service.pipeline import Pipeline
+    from edge_tracker.pipeline import Pipeline
     from edge_tracker.service.replay import replay
     from edge_tracker.sources.video import VideoFile
 
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     _refuse_overwriting(args)
     layout, shape, moving_camera, rotate = Layout(), "upright", False, 0
     if args.config:
-        from edge_tracker.service.config import load_config  # pydantic is slow to load
+        from edge_tracker.config import load_config  # pydantic is slow to load
 
         config = load_config(args.config)
         layout, shape, moving_camera, rotate = config.layout, config.shape, config.moving_camera, config.camera.rotate

@@ -18,8 +18,8 @@ import numpy as np
 
 from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.frame import Frame, working_size
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.scenes import Scene, crowd, doorway, traffic
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
 from edge_tracker.tracking import stage, tracker

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import cv2
 
+from edge_tracker.config import Config, load_config
+from edge_tracker.config.names import topic
 from edge_tracker.drawing import draw_layout
 from edge_tracker.errors import InputError
 from edge_tracker.files import write_atomically
-from edge_tracker.service.config import Config, load_config
 from edge_tracker.service.mqtt.broker import try_login
-from edge_tracker.service.names import topic
 from edge_tracker.sources.camera import connect
 from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.shapes import ShapeModel

@@ -8,8 +8,10 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from edge_tracker.config.settings import Settings
 from edge_tracker.counting import Event, LineCrossed
 from edge_tracker.frame import Frame
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.service import systemd
 from edge_tracker.service.daily import reset_if_due
 from edge_tracker.service.health import Health
@@ -18,8 +20,6 @@ from edge_tracker.service.messages import EventEncoder, Status, state_message
 from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.mqtt.outlet import MqttOutlet
 from edge_tracker.service.outlet import Outlet, SetRoom
-from edge_tracker.service.pipeline import Pipeline
-from edge_tracker.service.settings import Settings
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 

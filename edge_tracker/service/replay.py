@@ -12,8 +12,8 @@ from edge_tracker.counting import Event
 from edge_tracker.counting.places import Size, corners_inside
 from edge_tracker.files import replacing
 from edge_tracker.frame import Frame
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.service.messages import EventEncoder
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Track
 

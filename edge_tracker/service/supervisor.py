@@ -8,13 +8,13 @@ import signal
 from contextlib import nullcontext
 from pathlib import Path
 
+from edge_tracker.config import load_config
+from edge_tracker.config.names import slug
+from edge_tracker.config.settings import Settings
 from edge_tracker.errors import InputError
 from edge_tracker.service import systemd
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.mqtt.outbox import Outbox
-from edge_tracker.service.names import slug
-from edge_tracker.service.reader import read_settings
-from edge_tracker.service.settings import Settings
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 from edge_tracker.sources.video import VideoFile
@@ -50,7 +50,7 @@ class Supervisor:
 
     def _load(self) -> Settings:
         """With everything that could stop a daemon from starting tried beforehand."""
-        settings = read_settings(self._path)
+        settings = load_config(self._path).settings
         ShapeModel.load(settings.shape)
         if settings.source.kind == "file":
             with VideoFile(Path(settings.source.address)):

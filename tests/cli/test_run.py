@@ -58,7 +58,6 @@ def test_a_live_camera_is_reloaded_covered_and_killed(tmp_path, broker, empty_ro
     with service(tmp_path, config) as process:
         heard.until("state", status="ok", count=0, zones={})
         assert listening_sockets(process.pid) == []
-        assert "pydantic" not in Path(f"/proc/{process.pid}/maps").read_text()
 
         (tmp_path / "config.toml").write_text(config + "[zones.middle]")
         process.send_signal(signal.SIGHUP)

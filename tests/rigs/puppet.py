@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 import numpy as np
 
+from edge_tracker.config import validate_config
 from edge_tracker.frame import Frame
-from edge_tracker.service.config import validate_config
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.store import Store
@@ -73,7 +73,7 @@ class Puppet:
 def daemon(folder, config, outbox=None):
     puppet = Puppet()
     with (
-        patch("edge_tracker.service.pipeline.Tracker", lambda **_: puppet),
+        patch("edge_tracker.pipeline.Tracker", lambda **_: puppet),
         patch("edge_tracker.service.daemon.CHORE_SECONDS", 0.01),
         patch.multiple("edge_tracker.service.mqtt.publisher", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
         Store(folder / "state") as store,

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
 from edge_tracker.scenes import Camera, Person, Prop, Route, Scene
-from edge_tracker.service.config import validate_config
 from tests.situations import effects
 from tests.situations.stage import CAMERA, across, assert_each_followed, lengths, play, still, wing
 

@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
+from edge_tracker.config import validate_config
 from edge_tracker.frame import Frame
 from edge_tracker.scenes import lobby
-from edge_tracker.service.config import validate_config
 from edge_tracker.service.daemon import Daemon
 from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.store import Store

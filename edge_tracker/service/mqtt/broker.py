@@ -13,8 +13,8 @@ from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
+from edge_tracker.config.settings import Broker
 from edge_tracker.errors import InputError
-from edge_tracker.service.settings import Broker
 
 KEEP_ALIVE_SECONDS = 15
 ANSWER_SECONDS = 5.0

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from edge_tracker import __version__
+from edge_tracker.config.names import slug, topic
 from edge_tracker.counting import Layout
 from edge_tracker.service.messages import MOST_IN_ROOM, encode
-from edge_tracker.service.names import slug, topic
 
 Component = dict[str, Any]
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 
+from edge_tracker.config.names import topic
+from edge_tracker.config.settings import Broker, Settings
 from edge_tracker.frame import Frame
 from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
 from edge_tracker.service.mqtt import discovery
 from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.mqtt.publisher import Publisher
-from edge_tracker.service.names import topic
 from edge_tracker.service.outlet import Outlet, Relearn, SetRoom
-from edge_tracker.service.settings import Broker, Settings
 from edge_tracker.service.store import Record
 from edge_tracker.tracking.track import Track
 

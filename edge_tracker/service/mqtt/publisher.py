@@ -10,11 +10,11 @@ from queue import SimpleQueue
 
 from paho.mqtt.client import MQTTMessage
 
+from edge_tracker.config.names import slug, topic
+from edge_tracker.config.settings import Broker
 from edge_tracker.errors import InputError
 from edge_tracker.service.mqtt.broker import Connection
 from edge_tracker.service.mqtt.outbox import Outbox
-from edge_tracker.service.names import slug, topic
-from edge_tracker.service.settings import Broker
 
 log = logging.getLogger(__name__)
 

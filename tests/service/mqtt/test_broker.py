@@ -2,8 +2,8 @@ import tomllib
 
 import pytest
 
+from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import validate_config
 from edge_tracker.service.mqtt.broker import Connection
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, free_port

@@ -1,6 +1,6 @@
 import pytest
 
-from edge_tracker.service.config import validate_config
+from edge_tracker.config import validate_config
 from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.mqtt.publisher import Publisher
 from tests.rigs.processes import eventually

@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from edge_tracker.config import MOST_LINES, MOST_MASKS, MOST_ZONES, Config
+from edge_tracker.config.values import Name
 from edge_tracker.counting import Point
-from edge_tracker.service.config import MOST_LINES, MOST_MASKS, MOST_ZONES, Config
-from edge_tracker.service.config_values import Name
 
 Kind = Literal["lines", "zones", "ignore"]
 KINDS: tuple[Kind, ...] = ("lines", "zones", "ignore")

@@ -21,10 +21,9 @@ from pydantic import (
     model_validator,
 )
 
-from edge_tracker.counting import Layout, Line, Zone
-from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
-from edge_tracker.errors import InputError
-from edge_tracker.service.config_values import (
+from edge_tracker.config.names import default_name
+from edge_tracker.config.settings import Broker, Settings
+from edge_tracker.config.values import (
     LONGEST_NAME,
     AnchorName,
     Delay,
@@ -39,8 +38,9 @@ from edge_tracker.service.config_values import (
     TimeOfDay,
     beside_config,
 )
-from edge_tracker.service.names import default_name
-from edge_tracker.service.settings import Broker, Settings
+from edge_tracker.counting import Layout, Line, Zone
+from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
+from edge_tracker.errors import InputError
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 

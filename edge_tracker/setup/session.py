@@ -7,14 +7,14 @@ import threading
 import time
 from typing import Any, Self
 
+from edge_tracker.config import Config
+from edge_tracker.config.names import default_name
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import Config
 from edge_tracker.service.mqtt.broker import try_login
-from edge_tracker.service.names import default_name
-from edge_tracker.service.setup.config_file import ConfigFile
-from edge_tracker.service.setup.form import Edit, Settings
-from edge_tracker.service.setup.handover import Handover
-from edge_tracker.service.setup.live import Live
+from edge_tracker.setup.config_file import ConfigFile
+from edge_tracker.setup.form import Edit, Settings
+from edge_tracker.setup.handover import Handover
+from edge_tracker.setup.live import Live
 
 FORGOTTEN_SECONDS = 15 * 60
 

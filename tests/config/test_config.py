@@ -7,10 +7,9 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edge_tracker.config import Config, load_config, names, validate_config
 from edge_tracker.counting import Counter, Line, Zone
 from edge_tracker.errors import InputError
-from edge_tracker.service import names
-from edge_tracker.service.config import Config, load_config, validate_config
 from tests.rigs.processes import ROOT
 
 SQUARE = "points = [[0, 0], [1, 0], [1, 1]]\n"

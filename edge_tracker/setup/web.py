@@ -16,11 +16,11 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from bottle import Bottle, HTTPResponse, request, response, static_file
 from pydantic import ValidationError
 
+from edge_tracker.config import MOST_BYTES
 from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import MOST_BYTES
-from edge_tracker.service.setup.form import Edit
-from edge_tracker.service.setup.session import Session
+from edge_tracker.setup.form import Edit
+from edge_tracker.setup.session import Session
 
 PAGE = Path(__file__).with_name("page")
 HEADERS = {

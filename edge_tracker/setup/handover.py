@@ -8,9 +8,9 @@ import subprocess
 from pathlib import Path
 from typing import Self
 
+from edge_tracker.config import Config
 from edge_tracker.errors import InputError
 from edge_tracker.service import INSTALLED_CONFIG
-from edge_tracker.service.config import Config
 
 log = logging.getLogger(__name__)
 

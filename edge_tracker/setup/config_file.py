@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tomlkit.exceptions import TOMLKitError
 
+from edge_tracker.config import MOST_BYTES, Config, load_config, read_config_text, validate_config
 from edge_tracker.errors import InputError
 from edge_tracker.files import write_atomically
-from edge_tracker.service.config import MOST_BYTES, Config, load_config, read_config_text, validate_config
-from edge_tracker.service.setup.editing import edited
-from edge_tracker.service.setup.form import Edit
+from edge_tracker.setup.editing import edited
+from edge_tracker.setup.form import Edit
 
 FIRST_CONFIG = "# Without an [mqtt] section, `edge-tracker run` prints its events.\n"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from edge_tracker.service.config import load_config
+from edge_tracker.config import load_config
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, service
 from tests.rigs.videos import DOOR, MIDDLE

@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from edge_tracker.counting import Point
-from edge_tracker.service.setup.form import KINDS, Edit, Kind, NewLogin
+from edge_tracker.setup.form import KINDS, Edit, Kind, NewLogin
 
 DOOMED = "deleted-on-the-set-up-page"
 HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)

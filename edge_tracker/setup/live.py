@@ -9,13 +9,13 @@ from typing import Any
 
 import cv2
 
+from edge_tracker.config import Config
 from edge_tracker.drawing.tracks import Trails
 from edge_tracker.drawing.views import ViewName, draw_view
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.service.config import Config
-from edge_tracker.service.pipeline import Pipeline
-from edge_tracker.service.setup.advice import Adviser
+from edge_tracker.pipeline import Pipeline
+from edge_tracker.setup.advice import Adviser
 from edge_tracker.sources.camera import RETRY_SECONDS, Camera
 from edge_tracker.tracking.track import Track
 

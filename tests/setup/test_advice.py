@@ -4,7 +4,7 @@ import pytest
 from edge_tracker import Frame, Tracker
 from edge_tracker.counting import Line
 from edge_tracker.scenes import Camera, Person, Room, Route, Scene, doorway
-from edge_tracker.service.setup.advice import Adviser
+from edge_tracker.setup.advice import Adviser
 from tests.situations import effects
 from tests.situations.stage import SIZE
 

@@ -6,9 +6,9 @@ import pytest
 
 from edge_tracker.counting import Layout, Line, LineCrossed, Zone
 from edge_tracker.frame import Frame
+from edge_tracker.pipeline import Pipeline
 from edge_tracker.scenes import Person, Route, Scene
 from edge_tracker.service.daemon import SETTLE_SECONDS
-from edge_tracker.service.pipeline import Pipeline
 from edge_tracker.service.store import Store
 
 LAYOUT = Layout({"middle": Zone([(0.3, 0), (0.7, 0), (0.7, 1), (0.3, 1)])}, {"door": Line([(0.5, 1), (0.5, 0)])})

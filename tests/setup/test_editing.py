@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edge_tracker.config import load_config, validate_config
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import load_config, validate_config
-from edge_tracker.service.setup.config_file import ConfigFile
-from edge_tracker.service.setup.editing import edited
-from edge_tracker.service.setup.form import KINDS, Edit, Marking, NewBroker, NewCamera, Settings
+from edge_tracker.setup.config_file import ConfigFile
+from edge_tracker.setup.editing import edited
+from edge_tracker.setup.form import KINDS, Edit, Marking, NewBroker, NewCamera, Settings
 from tests.rigs.processes import ROOT
 
 TRIANGLE, ACROSS = [(0.1, 0.1), (0.5, 0.1), (0.5, 0.5)], [(0.0, 0.4), (1.0, 0.4)]

@@ -2,11 +2,11 @@
 
 import pytest
 
+from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
-from edge_tracker.service.config import validate_config
-from edge_tracker.service.setup import handover, session
-from edge_tracker.service.setup.config_file import ConfigFile
-from edge_tracker.service.setup.handover import Handover
+from edge_tracker.setup import handover, session
+from edge_tracker.setup.config_file import ConfigFile
+from edge_tracker.setup.handover import Handover
 
 
 @pytest.fixture
