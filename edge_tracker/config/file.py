@@ -41,6 +41,7 @@ from edge_tracker.config.values import (
 from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
+from edge_tracker.history.retention import Retention
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.shapes import BUILT_IN
 
@@ -123,15 +124,22 @@ class RoomSection(Section):
     reset_at: TimeOfDay | None = None
 
 
+class HistorySection(Section):
+    event_days: int = Field(Retention().event_days, ge=1, le=3660)
+    megabytes: int = Field(Retention().megabytes, ge=10, le=100_000)
+
+
 class ZoneSection(Section):
     points: Outline
     anchor: AnchorName | None = None
     clear_after: Delay | None = None
+    former_names: list[Name] = Field([])
 
 
 class LineSection(Section):
     points: Ends
     anchor: AnchorName | None = None
+    former_names: list[Name] = Field([])
 
 
 class MaskSection(Section):
@@ -147,6 +155,7 @@ class Config(Section):
     camera: CameraSection = Field(default_factory=lambda: CameraSection.model_validate({}))
     mqtt: MqttSection | None = None
     room: RoomSection = Field(default_factory=lambda: RoomSection.model_validate({}))
+    history: HistorySection = Field(default_factory=lambda: HistorySection.model_validate({}))
     zones: dict[Name, ZoneSection] = Field({}, max_length=MOST_ZONES)
     lines: dict[Name, LineSection] = Field({}, max_length=MOST_LINES)
     ignore: dict[Name, MaskSection] = Field({}, max_length=MOST_MASKS)
@@ -194,13 +203,21 @@ class Config(Section):
             layout=self.layout,
             reset_at=self.room.reset_at,
             broker=self.mqtt.broker if self.mqtt else None,
+            retention=self.retention,
         )
+
+    @property
+    def retention(self) -> Retention:
+        return Retention(self.history.event_days, self.history.megabytes)
 
     @property
     def layout(self) -> Layout:
         return Layout(
-            zones={name: Zone(zone.points, zone.anchor, zone.clear_after) for name, zone in self.zones.items()},
-            lines={name: Line(line.points, line.anchor) for name, line in self.lines.items()},
+            zones={
+                name: Zone(zone.points, zone.anchor, zone.clear_after, zone.former_names)
+                for name, zone in self.zones.items()
+            },
+            lines={name: Line(line.points, line.anchor, line.former_names) for name, line in self.lines.items()},
             masks={name: mask.points for name, mask in self.ignore.items()},
             clear_after=self.clear_after,
             room_lines=self.room.lines,

@@ -6,6 +6,7 @@ import datetime
 from dataclasses import dataclass, field
 
 from edge_tracker.counting import Layout
+from edge_tracker.history.retention import Retention
 from edge_tracker.sources.source import Source
 
 
@@ -33,3 +34,4 @@ class Settings:
     layout: Layout
     reset_at: datetime.time | None
     broker: Broker | None
+    retention: Retention

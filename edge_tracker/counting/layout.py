@@ -19,6 +19,7 @@ class Zone:
     """None takes the shape model's."""
     clear_after: float | None = None
     """None takes the layout's."""
+    former_names: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,8 @@ class Line:
 
     points: Sequence[Point]
     anchor: Anchor | None = None
+    former_names: Sequence[str] = ()
+    """Oldest first. Totals and history follow from them."""
 
 
 @dataclass(frozen=True, slots=True)
