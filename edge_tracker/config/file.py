@@ -214,10 +214,10 @@ class Config(Section):
     def layout(self) -> Layout:
         return Layout(
             zones={
-                name: Zone(zone.points, zone.anchor, zone.clear_after, zone.former_names)
+                name: Zone(zone.points, zone.anchor, zone.clear_after, tuple(zone.former_names))
                 for name, zone in self.zones.items()
             },
-            lines={name: Line(line.points, line.anchor, line.former_names) for name, line in self.lines.items()},
+            lines={name: Line(line.points, line.anchor, tuple(line.former_names)) for name, line in self.lines.items()},
             masks={name: mask.points for name, mask in self.ignore.items()},
             clear_after=self.clear_after,
             room_lines=self.room.lines,

@@ -51,5 +51,6 @@ def _delete_oldest(database: sqlite3.Connection, table: str, before: int) -> int
 
 
 def _used_bytes(database: sqlite3.Connection) -> int:
-    query = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    sizes = "pragma_page_count, pragma_freelist_count, pragma_page_size"
+    query = f"SELECT (page_count - freelist_count) * page_size FROM {sizes}"
     return int(database.execute(query).fetchone()[0])
