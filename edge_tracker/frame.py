@@ -46,7 +46,7 @@ class Frame:
     v: Plane
     seconds: float
     size: tuple[int, int]
-    """Width and height of the picture as the camera took it. Tracks are given in these pixels."""
+    """Width and height of the picture as the camera took it, in square pixels. Tracks are given in these."""
 
     @classmethod
     def from_bgr(cls, image: Plane, seconds: float) -> Frame:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from edge_tracker.errors import InputError
@@ -37,3 +40,14 @@ def test_the_longest_name_can_be_written(tmp_path):
 def test_an_impossible_place_is_named(tmp_path, name, cause):
     with pytest.raises(InputError, match=f"cannot write .*{cause}"):
         write_atomically(tmp_path / name, b"")
+
+
+@pytest.mark.parametrize(
+    ("path", "redirection"),
+    [("/dev/stdout", ">>log"), ("/dev/stderr", "2>>log"), ("/dev/fd/7", "7>>log"), ("log", ">>log")],
+)
+def test_a_file_that_the_shell_appends_to_is_not_replaced(tmp_path, path, redirection):
+    (tmp_path / "log").write_text("old\n")
+    script = f"from edge_tracker.files import *; write_atomically(Path({path!r}), b'new')"
+    subprocess.run(["sh", "-c", f'"$0" -c "$1" {redirection}', sys.executable, script], cwd=tmp_path, check=True)
+    assert (tmp_path / "log").read_text() == "old\nnew"

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
 
     from edge_tracker.config import load_config
     from edge_tracker.sources.camera import connect
-    from edge_tracker.sources.writer import write_video
+    from edge_tracker.sources.writer import record_video
 
     if not 0 < args.seconds <= LONGEST_SECONDS:
         raise InputError(f"--seconds must be above 0 and at most {LONGEST_SECONDS}, not {args.seconds:g}")
@@ -36,13 +36,13 @@ def run(args: argparse.Namespace) -> None:
     source, stop = load_config(args.config).source, threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
-    start, length, failure = None, 0.0, None
-    with (
-        write_video(args.output, source.fps) as video,
-        closing(connect(source)) as frames,
-        tqdm(total=round(args.seconds), unit="s", leave=False, disable=None) as progress,
-    ):
-        try:
+    start, length = None, 0.0
+    try:
+        with (
+            record_video(args.output, source.fps) as video,
+            closing(connect(source)) as frames,
+            tqdm(total=round(args.seconds), unit="s", leave=False, disable=None) as progress,
+        ):
             for frame in frames:
                 start = frame.seconds if start is None else start
                 if frame.seconds - start >= args.seconds:
@@ -52,10 +52,8 @@ def run(args: argparse.Namespace) -> None:
                 progress.update(int(length) - progress.n)
                 if stop.is_set():
                     break
-        except InputError as error:
-            if start is None:
-                raise
-            failure = error
-    if failure:
-        raise InputError(f"{failure}; the first {length:.0f} seconds are saved in {args.output}")
+    except InputError as error:
+        if start is None or not args.output.exists():
+            raise
+        raise InputError(f"{error}; the first {length:.0f} seconds are saved in {args.output}") from None
     print(f"Saved {length:.0f} seconds in {args.output}")

@@ -12,30 +12,40 @@ from typing import Self
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
+from edge_tracker.sources.network import network_frames
 from edge_tracker.sources.picamera import picamera_frames
+from edge_tracker.sources.reception import STALL_SECONDS, Reception
 from edge_tracker.sources.source import Source
-from edge_tracker.sources.stream import stream_frames
-from edge_tracker.sources.timeline import Timeline
+from edge_tracker.sources.usb import usb_frames
 from edge_tracker.sources.video import VideoFile
 
 LATE_SECONDS = 0.4
 MOST_WAITING = 8
-STALL_SECONDS = 5.0
 RETRY_SECONDS = 2.0
 STUCK_SECONDS = 60.0
 CLOSE_SECONDS = 1.0
+LONGEST_TRIAL_SECONDS = 20.0
+READERS = {"picamera": picamera_frames, "usb": usb_frames, "stream": network_frames}
 
 
-def connect(source: Source, timeline: Timeline | None = None) -> Generator[Frame, None, None]:
+def connect(source: Source, reception: Reception | None = None) -> Generator[Frame, None, None]:
     """The frames of one connection, with a file played in real time. Any failure raises an InputError."""
     if source.kind == "file":
         yield from _played(source)
         return
-    frames = picamera_frames if source.kind == "picamera" else stream_frames
     try:
-        yield from frames(source, timeline or Timeline(STALL_SECONDS))
+        yield from READERS[source.kind](source, reception or Reception())
     except InputError as error:
         raise InputError(f"camera {source}: {error}") from None
+
+
+def try_out(source: Source) -> Frame:
+    """A frame, once the camera has shown that its picture is live. That takes until its second key frame."""
+    reception = Reception()
+    with closing(connect(source, reception)) as frames:
+        if source.kind in ("file", "picamera"):
+            return next(frames)
+        return next(frame for frame in frames if reception.freeze.alive or frame.seconds > LONGEST_TRIAL_SECONDS)
 
 
 def _played(source: Source) -> Generator[Frame, None, None]:
@@ -60,6 +70,7 @@ class Camera:
         """The file has been read to its end."""
         self._waiting: SimpleQueue[tuple[float, Frame] | Exception | None] = SimpleQueue()
         self._overflowed = self._late = 0  # one for each thread
+        self._reception = Reception()
         self._failure: str | None = None
         self._heard_at = self._tried_at = time.monotonic()
         self._closing = threading.Event()
@@ -75,7 +86,7 @@ class Camera:
 
     @property
     def dropped(self) -> int:
-        return self._overflowed + self._late
+        return self._overflowed + self._late + self._reception.lost
 
     @property
     def problem(self) -> str | None:
@@ -115,15 +126,14 @@ class Camera:
         self._waiting.put(None)
 
     def _relay_for_ever(self) -> None:
-        timeline = Timeline(STALL_SECONDS)
         while not self._closing.is_set():
             self._tried_at = time.monotonic()
             try:
-                self._relay(connect(self.source, timeline))
+                self._relay(connect(self.source, self._reception))
             except InputError as error:
                 self._failure = str(error)
             self._closing.wait(RETRY_SECONDS)
-            timeline.skip(time.monotonic() - max(self._heard_at, self._tried_at))
+            self._reception.timeline.skip(time.monotonic() - max(self._heard_at, self._tried_at))
 
     def _relay(self, frames: Generator[Frame, None, None]) -> None:
         with closing(frames):

@@ -11,17 +11,25 @@ from urllib.parse import quote, unquote_to_bytes
 # The login runs to the last "@", so a password may hold any character as typed.
 ADDRESS = re.compile(
     r"(?P<scheme>[a-z][a-z0-9]*)://(?:(?P<username>[^:/]*)(?::(?P<password>.*))?@)?"
-    r"(?P<host>(?:[\w.-]+|\[[\w:.%]+\])(?::\d+)?)(?P<rest>[/?][^@]*)?",
+    r"(?P<host>(?:[\w.-]+|\[[\w:.%]+\])(?::\d+)?)(?P<rest>[/?#][^@]*)?",
     re.IGNORECASE,
 )
+PI_CAMERA = re.compile(r"pi[ _-]?cam(?:era)?(?::(?P<number>\d))?", re.IGNORECASE)
+# A mistyped address is a stream too, since it may hold a password and must not be echoed as a file's name.
+MEANT_AS_ADDRESS = re.compile(
+    r"""[^/]*:.* | (rtsps?|https?)//.* | .*\?\w+=.*
+    | (\d+(\.\d+){3} | [\w-]+\.(local|lan)) (/.*)? (?<!\.mp4|\.mkv|\.avi|\.mov)""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+PIN = re.compile(r"#sha256=(.*)", re.IGNORECASE)
 
 Kind = Literal["picamera", "usb", "stream", "file"]
 
 
 def kind_of(address: str) -> Kind:
-    if address == "picamera":
+    if PI_CAMERA.fullmatch(address):
         return "picamera"
-    if re.match(r"[^/]*:", address):  # a mistyped address too, which must not be echoed as a file's name
+    if MEANT_AS_ADDRESS.fullmatch(address):
         return "stream"
     return "usb" if re.match(r"/dev/(video|v4l/)", address) or Path(address).is_char_device() else "file"
 
@@ -29,7 +37,7 @@ def kind_of(address: str) -> Kind:
 @dataclass(frozen=True, slots=True, repr=False)
 class Source:
     address: str
-    """`picamera`, a device such as /dev/video0, a URL, or a file."""
+    """`picamera` or `picamera:1`, a device such as /dev/video0, a URL, or a file."""
     username: str | None = None
     password: str | None = None
     rotate: int = 0
@@ -39,6 +47,17 @@ class Source:
     @property
     def kind(self) -> Kind:
         return kind_of(self.address)
+
+    @property
+    def camera_number(self) -> int:
+        """Which of a Pi's cameras, from 0."""
+        return int(((parts := PI_CAMERA.fullmatch(self.address)) and parts["number"]) or 0)
+
+    @property
+    def fingerprint(self) -> str | None:
+        """The SHA-256 of the one certificate to trust, from the end of the address."""
+        pin = (parts := ADDRESS.fullmatch(self.address)) and PIN.search(parts["rest"] or "")
+        return re.sub(r"[:\s]", "", pin[1]).lower() if pin else None
 
     def __repr__(self) -> str:
         """Some cameras take their password in the path or the query, so those are left out too."""
@@ -51,7 +70,7 @@ class Source:
         """To try in turn. There are two if a login in the address reads both as percent-encoded and as typed."""
         if not (parts := ADDRESS.fullmatch(self.address)):
             return [self.address]
-        scheme, place = parts["scheme"].lower(), parts["host"] + (parts["rest"] or "")
+        scheme, place = parts["scheme"].lower(), parts["host"] + PIN.sub("", parts["rest"] or "")
         if not (self.username or self.password or parts["username"]):
             return [f"{scheme}://{place}"]
         urls = []

@@ -1,81 +1,85 @@
-"""Network streams and USB cameras, through PyAV."""
+"""The packets of a network or USB camera to frames."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from itertools import islice
 
-import av
-from av.container import InputContainer
+from av import FFmpegError, Packet, VideoFrame, VideoStream
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.sources.decoding import decode, frame_rate, open_input, video_stream
+from edge_tracker.sources.decoding import Decoder, frame_rate
+from edge_tracker.sources.pace import Pace
 from edge_tracker.sources.pictures import Converter
-from edge_tracker.sources.source import Source
+from edge_tracker.sources.reception import STALL_SECONDS, Reception
 from edge_tracker.sources.timeline import Timeline
 
-TIMEOUTS = 10.0, 4.0
-"""Seconds to open, and to read."""
-SMEAR_SECONDS = 3.0
-"""Damage spreads until the next key frame. Some streams have none, and heal gradually instead."""
+HEALING_SECONDS = 3.0
+"""A stream is joined at a key frame. Some have none, and build up their picture gradually instead."""
 MOST_BACKLOG_SECONDS = 3.0
-STREAM_OPTIONS = {"rtsp_transport": "tcp", "allowed_media_types": "video", "fpsprobesize": "0"}
-USB_SIZE = "640x480"
+UNUSABLE_SECONDS = 4.0
+UNSTAMPED = "mpjpeg", "mjpeg", "jpeg_pipe"
+"""FFmpeg makes up 25 frames a second for these."""
+
+Packets = Iterator["Packet[VideoStream] | None"]
+"""None stands for a frame that the driver has spoilt."""
+Timed = Iterator[tuple[VideoFrame, float]]
+"""Pictures, with the real seconds since the first."""
 
 
-def stream_frames(source: Source, timeline: Timeline) -> Generator[Frame, None, None]:
+def live_frames(stream: VideoStream, packets: Packets, rotate: int, reception: Reception) -> Iterator[Frame]:
     """The frames of one connection. A live source has no proper end, so this always ends in an InputError."""
-    # Only `strerror` is passed on: the text of PyAV's errors holds the whole address, password included.
-    try:
-        with _open(source) as container:
-            yield from _keeping_up(_frames(container, Converter(source.rotate), timeline))
-    except av.HTTPUnauthorizedError:
-        raise InputError("it refused the user name or password") from None
-    except av.ExitError:
-        raise InputError("it stopped answering") from None
-    except av.InvalidDataError:
-        raise InputError("it did not answer with video") from None
-    except av.FFmpegError as error:
-        raise InputError(error.strerror) from None
+    decoder, converter, period = Decoder(stream), Converter(rotate), 1 / frame_rate(stream)
+    whole, least_behind = False, float("inf")
+    for picture, real in _unless_still(stream, _timed(stream, decoder, packets, reception)):
+        # Frames that are not yet decoded cannot be dropped, so slow decoding would make every count later and later.
+        least_behind = min(least_behind, behind := time.thread_time() - real)
+        if behind - least_behind > MOST_BACKLOG_SECONDS:
+            raise InputError("this device cannot decode it fast enough; use the camera's smaller sub-stream")
+        # Later damage is tracked through: the decoder patches it, and waiting for a key frame would lose people.
+        whole = whole or picture.key_frame or real >= HEALING_SECONDS
+        if whole:
+            frame = converter.convert(picture, reception.timeline.place(real, period), decoder.pixel_aspect)
+            reception.freeze.watch(frame, key=picture.key_frame)
+            if reception.freeze.frozen:
+                raise InputError("its picture is frozen")
+            yield frame
     raise InputError("it closed the stream")
 
 
-def _open(source: Source) -> InputContainer:
-    if source.kind == "usb":
-        return open_input(source.address, "v4l2", TIMEOUTS, video_size=USB_SIZE, framerate=f"{source.fps:g}")
-    *others, last = source.urls()
-    for url in others:
-        with suppress(av.HTTPUnauthorizedError):
-            return open_input(url, None, TIMEOUTS, **STREAM_OPTIONS)
-    return open_input(last, None, TIMEOUTS, **STREAM_OPTIONS)
+def _timed(stream: VideoStream, decoder: Decoder, packets: Packets, reception: Reception) -> Timed:
+    stamps, pace, period = Timeline(STALL_SECONDS), Pace(), 1 / frame_rate(stream)
+    unstamped = stream.container.format.name in UNSTAMPED
+    asked_at = usable_at = time.monotonic()
+    waited = 0.0
+    for packet in packets:
+        now, lost = time.monotonic(), decoder.lost
+        waited += now - asked_at
+        pictures = [] if packet is None else decoder.decode(packet)
+        if packet is not None and decoder.lost == lost:
+            usable_at = now
+        else:
+            reception.lost += 1
+            if now - usable_at > UNUSABLE_SECONDS:
+                raise InputError("its pictures are too damaged to be used")
+        for picture, stamp in pictures:
+            yield picture, pace.correct(stamps.place(now if unstamped else stamp, period), now, waited)
+            waited = 0.0
+        asked_at = time.monotonic()
 
 
-def _frames(container: InputContainer, converter: Converter, timeline: Timeline) -> Iterator[Frame]:
-    stream = video_stream(container)
-    period = 1 / frame_rate(stream)
-    unstamped = container.format.name in ("mpjpeg", "mjpeg")  # FFmpeg makes up 25 frames a second for these
-    seconds = smeared_until = 0.0
-    for packet in container.demux(stream):
-        if (pictures := decode(packet)) is None:
-            smeared_until = seconds + SMEAR_SECONDS
-        for picture in pictures or ():
-            seconds = timeline.place(time.monotonic() if unstamped else picture.time, period)
-            if picture.is_corrupt:
-                smeared_until = seconds + SMEAR_SECONDS
-            elif picture.key_frame:
-                smeared_until = 0.0
-            if seconds >= smeared_until:
-                yield converter.convert(picture, seconds)
-
-
-def _keeping_up(frames: Iterator[Frame]) -> Iterator[Frame]:
-    """Frames that are not yet decoded cannot be dropped, so slow decoding would make every count later and later."""
-    least_behind = float("inf")
-    for frame in frames:
-        behind = time.thread_time() - frame.seconds
-        least_behind = min(least_behind, behind)
-        if behind - least_behind > MOST_BACKLOG_SECONDS:
-            raise InputError("this device cannot decode it fast enough; use the camera's smaller sub-stream")
-        yield frame
+def _unless_still(stream: VideoStream, pictures: Timed) -> Timed:
+    """Holds the first picture back until a second shows that this is video."""
+    opening = list(islice(pictures, 1))
+    try:
+        opening += islice(pictures, 1)
+    except FFmpegError:  # as when a snapshot comes without its length
+        if not stream.container.format.name.endswith("_pipe"):
+            raise
+    if len(opening) == 1:
+        raise InputError("it sends one still picture, not video; use the address of its RTSP or MJPEG stream")
+    while opening:
+        yield opening.pop(0)
+    yield from pictures

@@ -1,18 +1,18 @@
+import re
+import resource
 import signal
-import subprocess
-import sys
-import time
 
-import av
 import numpy as np
 import pytest
 
 from edge_tracker.cli import main
 from edge_tracker.errors import InputError
+from edge_tracker.frame import Frame
 from edge_tracker.scenes import Scene
 from edge_tracker.sources import camera
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
+from tests.rigs.processes import COMMAND, eventually, running
 
 RECORD = ["record", "--config", "hall.toml", "--output", "clip.mp4"]
 
@@ -33,6 +33,10 @@ def read(path, rotate=0):
         return list(video)
 
 
+def size(path):
+    return path.stat().st_size if path.exists() else 0
+
+
 def test_the_clip_is_what_the_tracker_sees(tmp_path):
     assert main([*RECORD, "--seconds", "0.45"]) == 0
     recorded, seen = read(tmp_path / "clip.mp4"), read(tmp_path / "camera.mp4", rotate=90)[:5]
@@ -42,12 +46,35 @@ def test_the_clip_is_what_the_tracker_sees(tmp_path):
 
 
 def test_ctrl_c_ends_the_clip_early_and_keeps_it(tmp_path):
-    with subprocess.Popen([sys.executable, "-m", "edge_tracker", *RECORD]) as process:
-        while process.poll() is None and not any(tmp_path.glob(".draft-*")):
-            time.sleep(0.05)
+    with running(*COMMAND, *RECORD) as process:
+        eventually(lambda: size(tmp_path / "clip.mp4") > 2000)
         process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
-    assert 0 < av.open("clip.mp4").streams.video[0].frames < 100
+        assert process.wait() == 0
+    assert 10 <= len(read(tmp_path / "clip.mp4")) < 100
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv"])
+def test_a_kill_leaves_a_clip_that_plays(tmp_path, name):
+    with running(*COMMAND, *RECORD, "--output", name):
+        eventually(lambda: size(tmp_path / name) > 2000)
+    assert 10 <= len(read(tmp_path / name)) < 100
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mov", "clip.mkv"])
+def test_a_full_disk_leaves_a_clip_that_plays(tmp_path, monkeypatch, capsys, name):
+    chance, limits = np.random.default_rng(0), resource.getrlimit(resource.RLIMIT_FSIZE)
+    images = chance.integers(0, 256, (100, 96, 128, 3), np.uint8)
+    frames = (Frame.from_bgr(image, number / 10) for number, image in enumerate(images))
+    monkeypatch.setattr(camera, "connect", lambda _: frames)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
+    try:
+        assert main([*RECORD, "--output", name]) == 1
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    said = re.search(
+        rf"cannot write {name}: File too large; the first (\d+) seconds are saved", capsys.readouterr().err
+    )
+    assert read(tmp_path / name)[-1].seconds >= int(said[1]) - 1.5 > 0
 
 
 def test_a_camera_that_fails_part_way_leaves_what_it_gave(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,8 @@
 tests/system/test_picamera2.py checks it against the real package.
 """
 
+import errno
+import os
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +15,7 @@ IMX219 = [
     {"size": (1920, 1080), "bit_depth": 10, "fps": 47.6, "crop_limits": (680, 692, 1920, 1080)},
     {"size": (3280, 2464), "bit_depth": 10, "fps": 21.2, "crop_limits": (0, 0, 3280, 2464)},
 ]
+IMX219 = [mode | {"bit_depth": 8} for mode in IMX219] + IMX219
 IMX708 = [
     {"size": (1536, 864), "bit_depth": 10, "fps": 120.1, "crop_limits": (768, 432, 3072, 1728)},
     {"size": (2304, 1296), "bit_depth": 10, "fps": 56.0, "crop_limits": (0, 0, 4608, 2592)},
@@ -50,14 +53,25 @@ class CompletedRequest:
 
 class Picamera2:
     modes, frames, stamped, latest = IMX219, 3, True, None
+    connected, busy = 1, False
+    controls = "AeExposureMode", "AeFlickerMode", "AeFlickerPeriod", "FrameDurationLimits"
 
-    def __init__(self):
+    def __init__(self, camera_num=0):
         self.config, self.borrowed, self.taken, self.job_queued, self.closed = None, 0, 0, False, False
+        notifyme_r, self.notifyme_w = os.pipe()
+        self.notifymeread, self.number, self.is_open = os.fdopen(notifyme_r, "rb"), camera_num, not self.busy
         Picamera2.latest = self
+        if self.busy:
+            cause = RuntimeError(f"Failed to acquire camera: {os.strerror(errno.EBUSY)}")
+            raise RuntimeError("Camera __init__ sequence did not complete.") from cause
 
     @staticmethod
     def global_camera_info():
-        return [{"Model": "fake"}] if Picamera2.modes else []
+        return [{"Model": "fake"}] * Picamera2.connected if Picamera2.modes else []
+
+    @property
+    def camera_controls(self):
+        return dict.fromkeys(self.controls)
 
     @property
     def sensor_modes(self):
@@ -68,6 +82,8 @@ class Picamera2:
         return {"main": main, "raw": raw, "sensor": sensor, "colour_space": colour_space, "controls": controls}
 
     def configure(self, camera_config):
+        if unknown := camera_config["controls"].keys() - {"FrameRate", *self.controls}:
+            raise RuntimeError(f"Control {unknown.pop()} is not advertised by libcamera")
         width, height = camera_config["main"]["size"]
         self.config = camera_config | {"main": camera_config["main"] | {"size": (width // 4 * 4, height)}}
 
@@ -90,4 +106,7 @@ class Picamera2:
 
     def close(self):
         assert not self.job_queued, "the real one would block for ever"
-        self.closed = True
+        if self.is_open:
+            self.notifymeread.close()
+            os.close(self.notifyme_w)
+            self.is_open, self.closed = False, True

@@ -1,5 +1,8 @@
 import subprocess
 
+import cv2
+import numpy as np
+
 from edge_tracker.sources.writer import write_video
 
 DOOR = "[lines.door]\npoints = [[0.5, 1.0], [0.5, 0.0]]\n"
@@ -11,6 +14,11 @@ def film(path, images, fps=10):
         for image in images:
             video.write(image)
     return path
+
+
+def grainy(image, seed):
+    """With a sensor's faint noise."""
+    return cv2.add(image, np.random.default_rng(seed).integers(0, 3, (*image.shape[:2], 1), np.uint8).repeat(3, 2))
 
 
 def as_a_camera_sends_it(video, path, size):

@@ -1,36 +1,24 @@
 import time
-from contextlib import closing
 from urllib.parse import quote
 
-import numpy as np
 import pytest
 
 from edge_tracker.errors import InputError
-from edge_tracker.frame import Frame
 from edge_tracker.sources import camera as camera_module
-from edge_tracker.sources import stream
-from edge_tracker.sources.camera import Camera, connect
-from edge_tracker.sources.source import Source
+from edge_tracker.sources import freeze, network
+from edge_tracker.sources.camera import Camera, try_out
+from edge_tracker.sources.source import Source, kind_of
 from tests.rigs.processes import eventually, free_port
 from tests.rigs.videos import film
-from tests.rigs.webcam import Webcam
+from tests.rigs.webcam import Webcam, first_frame, picture
 
 PASSWORDS = ["s3cret@ :/#%?$!é", "s3cret%41"]
-
-
-def picture(width=64, height=48):
-    return [np.full((height, width, 3), 128, np.uint8)]
-
-
-def first_frame(source):
-    with closing(connect(source)) as frames:
-        return next(frames)
 
 
 @pytest.fixture
 def _impatient(monkeypatch):
     monkeypatch.setattr(camera_module, "RETRY_SECONDS", 0.2)
-    monkeypatch.setattr(stream, "TIMEOUTS", (10, 0.3))
+    monkeypatch.setattr(network, "TIMEOUTS", (10, 0.3))
 
 
 @pytest.mark.parametrize("password", PASSWORDS)
@@ -88,8 +76,42 @@ def test_a_slow_reader_gets_the_newest_frames_and_the_rest_are_counted(tmp_path)
     assert all(frame.seconds > 0.4 for frame in frames)
 
 
-def test_a_stream_that_cannot_be_decoded_in_time_is_given_up(monkeypatch):
-    cpu_seconds = iter(range(100))
-    monkeypatch.setattr(stream.time, "thread_time", lambda: next(cpu_seconds))
-    with pytest.raises(InputError, match="sub-stream"):
-        list(stream._keeping_up(Frame.from_bgr(picture()[0], number / 2) for number in range(20)))
+@pytest.mark.parametrize("path", ["snapshot.jpg", "snapshot.cgi?channel=1"])
+def test_a_snapshot_address_gives_no_frame_and_is_named(path):
+    with Webcam(picture()) as webcam, pytest.raises(InputError, match="one still picture, not video"):
+        first_frame(Source(f"http://{webcam.address}/{path}"))
+
+
+@pytest.mark.usefixtures("_impatient")
+def test_a_frozen_picture_is_a_problem_until_it_lives_again(monkeypatch):
+    monkeypatch.setattr(freeze, "FROZEN_SECONDS", 0.2)
+    monkeypatch.setattr(freeze, "LOOK_SECONDS", 0.05)
+    with Webcam(picture()) as webcam:
+        source = Source(f"http://{webcam.address}/")
+        assert try_out(source).size == (64, 48)
+        webcam.show(picture(), grain=False)
+        with pytest.raises(InputError, match="its picture is frozen"):
+            try_out(source)
+        with Camera(source) as camera:
+            assert "its picture is frozen" in eventually(lambda: camera.problem)
+            while camera.read(0):
+                pass
+            requests = webcam.requests
+            eventually(lambda: webcam.requests > requests + 1)
+            assert camera.problem and not camera.read(0)
+            webcam.show(picture())
+            assert camera.read(30) and not camera.problem
+
+
+@pytest.mark.parametrize(
+    ("kind", "addresses"),
+    [
+        ("picamera", "picamera PiCamera picam pi-camera picamera:1"),
+        ("stream", "192.168.1.20 192.168.1.20/stream1 192.168.1.20:554 door.local rtsp//door/live ann:s3cret@door"),
+        ("stream", "door/video.cgi?user=ann&pwd=s3cret rtsp//ann:s3cret@door"),
+        ("usb", "/dev/video0 /dev/v4l/by-id/usb-046d_0825-video-index0"),
+        ("file", "hall.mp4 192.168.1.20.mp4 192.168.1.20/monday.mp4 picamera.h264 clips/12:30.ts"),
+    ],
+)
+def test_a_source_is_taken_for_what_was_meant(kind, addresses):
+    assert {kind_of(address) for address in addresses.split()} == {kind}

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,10 +15,10 @@ def _fake_modules(monkeypatch):
         monkeypatch.setitem(sys.modules, name, fake)
 
 
-def until_it_stalls(**options):
+def until_it_stalls(address="picamera", **options):
     frames = []
-    with pytest.raises(InputError, match="camera picamera: it stopped sending pictures"):
-        for frame in connect(Source("picamera", **options)):
+    with pytest.raises(InputError, match=f"camera {address}: it stopped sending pictures"):
+        for frame in connect(Source(address, **options)):
             frames.append(frame)
     return frames
 
@@ -29,7 +30,43 @@ def test_the_smallest_full_view_is_asked_for_at_the_working_size(monkeypatch, mo
     config = fake.Picamera2.latest.config
     assert frame.size == config["sensor"]["output_size"] == size
     assert frame.y.shape[1] / frame.y.shape[0] == pytest.approx(size[0] / size[1], rel=0.02)
-    assert (config["raw"], config["colour_space"], config["controls"]) == (None, "sYCC", {"FrameRate": 12})
+    assert (config["raw"], config["colour_space"], config["controls"]["FrameRate"]) == (None, "sYCC", 12)
+    assert config["sensor"]["bit_depth"] == 10
+
+
+@pytest.mark.parametrize(("fps", "microseconds"), [(15, 10_000), (30, 10_000), (25, 8333), (10, 10_000), (7, 10_000)])
+def test_exposures_are_short_and_cancel_the_flicker_that_would_roll(fps, microseconds):
+    until_it_stalls(fps=fps)
+    exposure = {"AeExposureMode": 1, "AeFlickerMode": 1, "AeFlickerPeriod": microseconds}
+    assert fake.Picamera2.latest.config["controls"] == {"FrameRate": fps, **exposure}
+
+
+def test_controls_that_an_older_libcamera_lacks_are_left_out(monkeypatch):
+    monkeypatch.setattr(fake.Picamera2, "controls", ["AeExposureMode"])
+    assert until_it_stalls()
+
+
+@pytest.mark.parametrize(
+    ("address", "number"), [("PiCamera", 0), ("pi camera", 0), ("picamera:0", 0), ("picamera:1", 1)]
+)
+def test_either_of_two_cameras_can_be_chosen(monkeypatch, address, number):
+    monkeypatch.setattr(fake.Picamera2, "connected", 2)
+    until_it_stalls(address)
+    assert fake.Picamera2.latest.number == number
+
+
+def test_a_second_camera_that_is_not_there_is_named():
+    with pytest.raises(InputError, match="the last one connected is picamera:0"):
+        next(connect(Source("picamera:1")))
+
+
+def test_a_busy_camera_gives_its_real_cause_and_leaks_no_descriptor(monkeypatch):
+    monkeypatch.setattr(fake.Picamera2, "busy", True)
+    before = len(list(Path("/dev/fd").iterdir()))
+    for _ in range(50):
+        with pytest.raises(InputError, match="Device or resource busy"):
+            next(connect(Source("picamera")))
+    assert len(list(Path("/dev/fd").iterdir())) < before + 10  # other tests' threads may hold a few
 
 
 def test_planes_are_free_of_padding_and_outlive_the_buffer():

@@ -2,12 +2,14 @@
 
 import inspect
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
 import numpy as np
 import pytest
 
+from edge_tracker.errors import InputError
 from edge_tracker.sources.camera import connect
 from edge_tracker.sources.source import Source
 from tests.rigs import fake_picamera2 as fake
@@ -55,3 +57,15 @@ def test_the_real_one_makes_a_single_full_view_stream_of_what_is_asked(real, mon
     assert (config["main"]["format"], config["sensor"]["output_size"]) == ("YUV420", (1640, 1232))
     assert [config[stream] for stream in ("raw", "lores", "display", "encode")] == [None] * 4
     assert "FrameRate" in real.Controls._VIRTUAL_FIELDS_MAP_
+
+
+def test_the_real_one_leaks_no_descriptor_while_it_is_busy(real, monkeypatch):
+    held = MagicMock(id="/base/imx219", **{"acquire.side_effect": RuntimeError("Device or resource busy")})
+    monkeypatch.setattr(real.Picamera2, "_cm", MagicMock(**{"cms.cameras": [held]}))
+    monkeypatch.setattr(real.Picamera2, "_initialize_camera", lambda camera: setattr(camera, "camera", held))
+    before = len(list(Path("/dev/fd").iterdir()))
+    with patch.dict(sys.modules, {"picamera2": real, "libcamera": fake}):
+        for _ in range(20):
+            with pytest.raises(InputError, match="Device or resource busy"):
+                next(connect(Source("picamera")))
+    assert len(list(Path("/dev/fd").iterdir())) == before

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import random
+import re
 import signal
 import time
 from contextlib import closing
@@ -11,12 +12,14 @@ from contextlib import closing
 import pytest
 
 from edge_tracker.errors import InputError
+from edge_tracker.sources import trust
 from edge_tracker.sources.camera import connect
 from edge_tracker.sources.source import Source
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, memory_kb, service
 from tests.rigs.rtsp import RtspCamera
 from tests.rigs.videos import DOOR, MIDDLE, as_a_camera_sends_it
+from tests.rigs.webcam import first_frame, self_signed
 
 pytestmark = pytest.mark.rig
 
@@ -44,6 +47,26 @@ def test_a_password_works_as_typed_and_a_wrong_one_is_named(tmp_path, video):
             assert next(frames).size == (384, 288)
         with pytest.raises(InputError, match=r"^camera rtsp://127.0.0.1:\d+: it refused the user name or password$"):
             next(connect(Source(camera.url, "ann", "s3cret")))
+
+
+def test_a_camera_that_has_only_udp_is_read(tmp_path, video):
+    with RtspCamera(tmp_path, video, transport="udp") as camera:
+        time.sleep(2)
+        assert first_frame(Source(camera.url)).size == (384, 288)
+
+
+def test_a_self_signed_camera_is_read_only_with_its_fingerprint(tmp_path, monkeypatch, video):
+    with RtspCamera(tmp_path, video, certificate=self_signed(tmp_path)) as camera:
+        time.sleep(2)
+        with pytest.raises(InputError, match="its certificate is not trusted") as caught:
+            first_frame(Source(camera.url))
+        pinned = Source(camera.url + re.search("#sha256=.*", str(caught.value))[0])
+        assert first_frame(pinned).size == (384, 288)
+        # FFmpeg's own connection is verified too.
+        monkeypatch.setattr(trust, "_certificate_to_pin", lambda *_: self_signed(tmp_path, "other")[0].read_text())
+        monkeypatch.setattr(trust, "_name_in", lambda *_: "IPC")
+        with pytest.raises(InputError):
+            first_frame(pinned)
 
 
 def test_a_camera_that_is_absent_freezes_and_reboots_at_another_size(tmp_path, broker, video):
