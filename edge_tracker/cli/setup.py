@@ -29,9 +29,8 @@ def run(args: argparse.Namespace) -> None:
     from edge_tracker.setup.web import Server, application
 
     file, token = ConfigFile(args.config), secrets.token_hex(12)
-    config = file.load()
-    handover = Handover(args.config, config)
-    session = Session(file, config, handover)
+    handover = Handover(args.config, file.load())
+    session = Session(file, handover)
     # Also when the SSH connection drops, or a paused service would stay paused.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: session.finish())

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from statistics import median
 
 import cv2
 import numpy as np
 
-from edge_tracker.counting import Line
+from edge_tracker.counting import Line, Point
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.track import Track
 from edge_tracker.tracking.tracker import Tracker
@@ -68,7 +69,7 @@ class Adviser:
             yield from self._on_the_view()
         needed = max(LEAST_ROOM, ROOM_IN_BODIES * median(self._bodies) if self.has_seen_enough else 0)
         for name, line in lines.items():
-            if _room_beside(line, self._aspect) < min(needed, 0.2):
+            if max(_room_beside(*ends, self._aspect) for ends in pairwise(line.points)) < min(needed, 0.2):
                 yield f"The line “{name}” is too near the edge. People must be seen on both sides: move it inwards."
 
     def _on_the_view(self) -> Iterator[str]:
@@ -96,9 +97,9 @@ def _largest_whole_blob(foreground: Plane) -> list[tuple[int, int]]:
     return [(width, height)] if 0 < left < columns - width and 0 < top < rows - height else []
 
 
-def _room_beside(line: Line, aspect: float) -> float:
+def _room_beside(start: Point, end: Point, aspect: float) -> float:
     """From a line's middle to the picture's edge, at right angles on its tighter side, in heights of the picture."""
-    (x0, y0), (x1, y1) = line.points
+    (x0, y0), (x1, y1) = start, end
     dx, dy, x, y = (x1 - x0) * aspect, y1 - y0, (x0 + x1) / 2, (y0 + y1) / 2
     gaps = (min(x, 1 - x) * aspect, dy), (min(y, 1 - y), dx)
     return min(gap * math.hypot(dx, dy) / abs(slant) for gap, slant in gaps if slant)

@@ -1,116 +1,144 @@
-"""Applies the page's changes to the text of a config, and keeps its comments and everything else."""
+"""Between the page's settings and a config's plain values."""
 
 from __future__ import annotations
 
-import re
+import hmac
+import os
 import unicodedata
 from typing import Any
 
-import tomlkit
-from tomlkit.items import InlineTable
+from edge_tracker.config import Config
+from edge_tracker.errors import InputError
+from edge_tracker.setup.form import KINDS, PLAIN_KEYS, Broker, Camera, Edit, Kind, Login, Marking, Settings, turned
+from edge_tracker.setup.merging import identified
+from edge_tracker.setup.toml_text import KeyPath, Values
 
-from edge_tracker.counting import Point
-from edge_tracker.setup.form import KINDS, Edit, Kind, NewLogin
-
-DOOMED = "deleted-on-the-set-up-page"
-HEADER_OF_DOOMED = re.compile(rf"^[ \t]*\[{DOOMED}\].*\n?", re.MULTILINE)
-
-
-def edited(text: str, edit: Edit) -> str:
-    ending = "" if text.endswith("\n") or not text else "\n"  # or a new key may join the last line
-    document: Any = tomlkit.parse(text + ending)
-    if edit.after.name != edit.before.name:
-        _set(document, "name", edit.after.name or None)
-    if edit.after.shape != edit.before.shape:
-        _set(document, "shape", edit.after.shape)
-    if camera := edit.camera:
-        _connect(document.setdefault("camera", {}), camera, source=camera.source.strip())
-    if broker := edit.broker:
-        _connect(document.setdefault("mqtt", {}), broker, host=broker.host.strip(), port=broker.port)
-    if edit.after.rotate != edit.before.rotate:
-        _set(document.setdefault("camera", {}), "rotate", edit.after.rotate)
-    _follow_renamed_lines(document.get("room", {}), edit)
-    additions = [(kind, *addition) for kind in KINDS for addition in _change(document, kind, edit)]
-    text = HEADER_OF_DOOMED.sub("", document.as_string()).removesuffix(ending)
-    for kind, name, values in additions:
-        text = _with_added(text, kind, name, values)
-    return text
+SEAL_KEY = os.urandom(32)
 
 
-def _set(section: Any, key: str, value: object) -> None:
-    """A new key goes after the last one, since the comments below that are about what comes next."""
-    if value is None:
-        section.pop(key, None)
-        return
-    body = section.value.body if _has_header(section) else []
-    end = max((index + 1 for index, (name, _) in enumerate(body) if name), default=0)
-    comments, body[end:] = body[end:], []
-    section[key] = value
-    body += comments
+class Editor:
+    """One reading of the config, as the page with this edit sees it."""
 
+    def __init__(self, values: Values, config: Config, edit: Edit) -> None:
+        self._values, self._config = values, config
+        camera, room = config.camera, config.room.lines
+        markings = [
+            Marking(
+                kind=kind,
+                name=name,
+                points=turned(section.points, -camera.rotate),
+                in_room=kind == "lines" and (room is None or name in room),
+            )
+            for kind in KINDS
+            for name, section in getattr(config, kind).items()
+        ]
+        self.saved = Settings(
+            **{field: value for field, path in PLAIN_KEYS.items() if (value := _at(values, path)) is not None},
+            camera=Camera(seal=_seal(camera.source, camera.username, camera.secret)),
+            broker=self._broker(),
+            markings=identified(markings, edit),
+        )
 
-def _connect(section: Any, login: NewLogin, **place: object) -> None:
-    """The old login goes, and with it the password file's part: no password is sent to an address it was not for."""
-    password = login.password if login.username or login.password else None
-    for key, value in (place | {"username": login.username or None, "password": password}).items():
-        _set(section, key, value)
-
-
-def _follow_renamed_lines(room: Any, edit: Edit) -> None:
-    names: dict[str | None, str | None] = {old.name: None for old in edit.before.markings if old.kind == "lines"}
-    names |= {new.saved_as: new.name for new in edit.after.markings if new.kind == "lines"}
-    listed = [_normal(name) for name in room.get("lines", ())]
-    if (renamed := [new for name in listed if (new := names.get(name, name))]) != listed:
-        room["lines"] = renamed
-
-
-def _change(document: Any, kind: Kind, edit: Edit) -> list[tuple[str, dict[str, Any]]]:
-    """Move, rename and delete in place. Return what has yet to be added."""
-    keys = {_normal(key): key for key in document.get(kind, ())}
-    before = {old.name: old for old in edit.before.markings if old.kind == kind and old.name in keys}
-    after = [new for new in edit.after.markings if new.kind == kind]
-    additions: list[tuple[str, dict[str, Any]]] = []
-    for new in after:
-        if not (old := before.pop(new.saved_as or "", None)):
-            additions.append((new.name, {"points": [list(point) for point in new.points]}))
-            continue
-        table = document[kind][keys[old.name]]
-        if new.points != old.points:
-            _move(table, new.points)
-        if new.name != old.name and _has_header(table):
-            table.display_name = f"{kind}.{tomlkit.key(new.name).as_string()}"
-        elif new.name != old.name:
-            additions.append((new.name, table.unwrap()))
-            del document[kind][keys[old.name]]
-    for name in before:
-        # To tomlkit, the comments above the next header belong to this table, so it is emptied and not removed.
-        if _has_header(table := document[kind][keys[name]]):
-            for key in list(table):
+    def values(self, wanted: Settings) -> Values:
+        """The config with these settings. Whatever they leave as it was is as it was typed."""
+        values = {key: dict(value) if isinstance(value, dict) else value for key, value in self._values.items()}
+        changes = {
+            path: new
+            for field, path in PLAIN_KEYS.items()
+            if (new := getattr(wanted, field)) != getattr(self.saved, field)
+        }
+        if wanted.camera != self.saved.camera:
+            if not wanted.camera.source.strip():
+                raise InputError("give the camera's address")
+            keys = {"source": wanted.camera.source.strip(), **_login(wanted.camera)}
+            changes |= {("camera", key): value for key, value in keys.items()}
+        if wanted.broker != self.saved.broker:
+            changes |= {("mqtt", key): value for key, value in self._broker_keys(wanted.broker).items()}
+        if _room(wanted) != _room(self.saved):
+            changes["room", "lines"] = self._room_lines(wanted)
+        for (*sections, key), value in changes.items():
+            table = values.setdefault(sections[0], {}) if sections else values
+            table[key] = value
+            if value is None:
                 del table[key]
-            table.display_name = DOOMED
-        else:
-            del document[kind][keys[name]]
-    return additions
+        return values | {kind: self._sections(kind, wanted) for kind in KINDS}
+
+    def moves(self, wanted: Settings) -> dict[KeyPath, str | None]:
+        """Each saved marking's key from now on, or None if it is deleted."""
+        return {
+            (old.kind, self._key(old)): self._key(new) if (new := wanted.markings.get(key)) else None
+            for key, old in self.saved.markings.items()
+        }
+
+    def _broker(self) -> Broker:
+        if not (mqtt := self._config.mqtt):
+            return Broker()
+        typed = {
+            key: value for key, value in self._values["mqtt"].items() if key in ("port", "tls", "ca_file", "username")
+        }
+        return Broker(host=mqtt.host, seal=_seal(mqtt.secret), **typed)
+
+    def _broker_keys(self, broker: Broker) -> Values:
+        if not broker.host.strip():
+            raise InputError("give the broker's name or address")
+        keys = {"host": broker.host.strip(), "port": broker.port, "tls": broker.tls, "ca_file": broker.ca_file or None}
+        if (old := self._config.mqtt) and old.secret and broker.username == old.username:
+            if not broker.password:
+                raise InputError("type the password again: a saved one is only sent where it was saved for")
+            if broker.password == old.secret:
+                return keys  # it may be in a file of its own
+        return keys | _login(broker)
+
+    def _room_lines(self, wanted: Settings) -> list[str] | None:
+        """None means every line, also those that are added later."""
+        lines, listed = _room(wanted), self._config.room.lines
+        if not lines or (listed is None and all(lines.values())):
+            return None
+        inside = [name for name, in_room in lines.items() if in_room]
+        return [name for name in listed or () if name in inside] + [
+            name for name in inside if name not in (listed or ())
+        ]
+
+    def _sections(self, kind: Kind, wanted: Settings) -> Values:
+        sections: Values = {}
+        for key, new in wanted.markings.items():
+            if new.kind != kind:
+                continue
+            if self._key(new) in sections:
+                raise InputError(f"the name {new.name} is used twice")
+            old = self.saved.markings.get(key)
+            section = sections[self._key(new)] = dict(self._values[old.kind][self._key(old)]) if old else {}
+            if not old or (old.points, self.saved.rotate) != (new.points, wanted.rotate):
+                section["points"] = [list(point) for point in turned(new.points, wanted.rotate)]
+            if old and kind != "ignore" and old.name != _normal(new.name):  # so that totals and history follow
+                former = [name for name in section.get("former_names", ()) if _normal(name) != _normal(new.name)]
+                section["former_names"] = [*former, old.name]
+        return sections
+
+    def _key(self, marking: Marking) -> str:
+        """Its name as the file spells it, since an accent can be typed in two ways."""
+        name = _normal(marking.name)
+        return next((key for key in self._values.get(marking.kind, ()) if _normal(key) == name), name)
 
 
-def _move(table: Any, points: list[Point]) -> None:
-    if len(points) != len(table["points"]):
-        table["points"] = [list(point) for point in points]
-        return
-    for index, point in enumerate(points):  # one by one, which keeps the comments between them
-        table["points"][index] = list(point)
+def _login(login: Login) -> Values:
+    """An empty password stands in the way of the password file, which was for another address."""
+    return {
+        "username": login.username or None,
+        "password": login.password if login.username or login.password else None,
+    }
 
 
-def _with_added(text: str, kind: Kind, name: str, values: dict[str, Any]) -> str:
-    document: Any = tomlkit.parse(text)
-    if isinstance(document.get(kind), InlineTable):
-        document[kind].append(name, values)
-        return str(document.as_string())
-    return f"{text.rstrip()}\n\n{tomlkit.dumps({kind: {name: values}})}".lstrip("\n")
+def _room(settings: Settings) -> dict[str, bool]:
+    return {_normal(line.name): line.in_room for line in settings.markings.values() if line.kind == "lines"}
 
 
-def _has_header(table: Any) -> bool:
-    return bool(getattr(table, "display_name", None))
+def _at(values: Values, path: KeyPath) -> Any:
+    return _at(values.get(path[0], {}), path[1:]) if path[1:] else values.get(path[0])
+
+
+def _seal(*secrets: str | None) -> str:
+    return hmac.digest(SEAL_KEY, repr(secrets).encode(), "sha256").hex()[:16] if any(secrets) else ""
 
 
 def _normal(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What the page can ask for."""
+"""What the page can ask for. Each request carries the page's whole edit, so one that is lost costs nothing."""
 
 from __future__ import annotations
 
@@ -7,76 +7,109 @@ import threading
 import time
 from typing import Any, Self
 
-from edge_tracker.config import Config
 from edge_tracker.config.names import default_name
+from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
 from edge_tracker.service.mqtt.broker import try_login
 from edge_tracker.setup.config_file import ConfigFile
 from edge_tracker.setup.form import Edit, Settings
 from edge_tracker.setup.handover import Handover
-from edge_tracker.setup.live import Live
+from edge_tracker.setup.proposal import Proposal
+from edge_tracker.setup.tabs import Tabs
 
 FORGOTTEN_SECONDS = 15 * 60
+NO_CAMERA = "Saved, but without a camera nothing can be counted."
 
 
 class Session:
-    def __init__(self, file: ConfigFile, config: Config, handover: Handover) -> None:
+    def __init__(self, file: ConfigFile, handover: Handover) -> None:
         self._file, self._handover = file, handover
-        self.live = Live(config)
+        self._tabs = Tabs()
         self._finished = False
         self.visited_at = time.monotonic()
-        self._editing = threading.Lock()
+        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        self.live.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._editing:
-            self.live.stop()
+        self._lock.acquire()  # for good, or a late request could take the camera from the service again
+        self._tabs.close_all()
 
     def wait(self) -> None:
         """Until the user finishes, or has left the page for so long that a paused service should count again."""
         patience = FORGOTTEN_SECONDS if self._handover.pauses else math.inf
         while not self._finished and time.monotonic() - self.visited_at < patience:
             time.sleep(0.2)
+            with self._lock:
+                self._tabs.tidy()
 
     def finish(self) -> None:
         self._finished = True
 
     def saved(self) -> dict[str, Any]:
-        return {
-            "settings": Settings.of(self._file.load()).model_dump(),
+        with self._lock:
+            proposal = self._propose(Edit(before=Settings(), after=Settings()))
+        return self._about_file(proposal) | {
+            "settings": proposal.saved.model_dump(),
             "default_name": default_name(),
             "path": str(self._file.path),
-            "exists": self._file.path.exists(),
             "paused": self._handover.pauses,
         }
 
-    def try_out(self, edit: Edit) -> None:
-        with self._editing:
-            self._use(self._file.preview(edit)[1])
+    def try_out(self, tab: str, edit: Edit) -> dict[str, Any]:
+        with self._lock:
+            return self._show(tab, self._propose(edit, tab))
+
+    def save(self, tab: str, edit: Edit) -> dict[str, Any]:
+        """The answer has a message only if the file was written."""
+        with self._lock:
+            proposal = self._propose(edit, tab)
+            if proposal.faults or proposal.clashes:
+                return self._show(tab, proposal)
+            self._file.write(proposal.text())
+            message = self._handover.announce_save() if proposal.config.camera.source else NO_CAMERA
+            written = self._propose(Edit(before=proposal.settings, after=proposal.settings))
+            return self._show(tab, written) | {"news": _news(written), "message": message}
 
     def try_broker(self, edit: Edit) -> dict[str, str | None]:
         """One that cannot be reached may be saved all the same: it may only be switched off."""
-        if not (section := self._file.preview(edit)[1].mqtt):
-            return {"broker": None, "problem": None}
+        with self._lock:
+            proposal = self._propose(edit)
+        if "broker" in proposal.faults or not (section := proposal.config.mqtt):
+            return {"broker": None, "problem": proposal.faults.get("broker")}
+        name = f"{section.broker}{' with TLS' if section.broker.tls else ''}"
         try:
             try_login(section.broker)
         except InputError as error:
-            return {"broker": str(section.broker), "problem": str(error)}
-        return {"broker": str(section.broker), "problem": None}
+            return {"broker": name, "problem": str(error)}
+        return {"broker": name, "problem": None}
 
-    def save(self, edit: Edit) -> dict[str, Any]:
-        with self._editing:
-            text, config = self._file.preview(edit)
-            self._use(config)
-            self._file.write(text)
-            return self.saved() | {"message": self._handover.announce_save()}
+    def picture(self, tab: str, view: ViewName) -> bytes | None:
+        return shown.trial.picture(view) if (shown := self._tabs.get(tab)) else None
 
-    def _use(self, config: Config) -> None:
-        if not self.live.adopt(config):
-            successor = Live(config)  # first, since a bad shape model must leave the old one running
-            self.live.stop()
-            self.live = successor
-            successor.start()
+    def leave(self, tab: str) -> None:
+        with self._lock:
+            self._tabs.close(tab)
+
+    def _propose(self, edit: Edit, tab: str = "") -> Proposal:
+        text, shown = self._file.read(), self._tabs.get(tab)
+        if shown and shown.proposal.basis == (text, edit):
+            return shown.proposal
+        return Proposal(text, self._file.path.parent, edit)
+
+    def _show(self, tab: str, proposal: Proposal) -> dict[str, Any]:
+        return self._about_file(proposal) | {
+            "status": self._tabs.show(tab, proposal),
+            "faults": proposal.faults,
+            "news": _news(proposal) if proposal.saved != proposal.basis[1].before else None,
+        }
+
+    def _about_file(self, proposal: Proposal) -> dict[str, Any]:
+        file = self._file
+        return {"exists": file.path.exists(), "models": file.models(), "room_takes_all": proposal.room_takes_all}
+
+
+def _news(proposal: Proposal) -> dict[str, Any]:
+    """What the file holds now, and which parts the page is to keep of its own. No password is sent back."""
+    return {"saved": proposal.saved.model_dump(), "mine": proposal.basis[1].changes, "clashes": proposal.clashes}

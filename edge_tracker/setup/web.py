@@ -38,8 +38,8 @@ def application(session: Session, token: str) -> Bottle:
             raise HTTPResponse(text, 403, {"Content-Type": "text/plain"})
         session.visited_at = time.monotonic()
 
-    def picture(view: ViewName) -> HTTPResponse:
-        jpeg = session.live.picture(view)
+    def picture(tab: str, view: ViewName) -> HTTPResponse:
+        jpeg = session.picture(tab, view)
         return HTTPResponse(jpeg, 200, {"Content-Type": "image/jpeg"}) if jpeg else HTTPResponse(status=204)
 
     def finish() -> Iterator[str]:
@@ -55,11 +55,12 @@ def application(session: Session, token: str) -> Bottle:
     app.get(f"/{token}", callback=lambda: HTTPResponse(status=303, Location=f"{token}/"))
     app.get(f"/{token}/", callback=lambda: static_file("index.html", PAGE))
     app.get(rf"/{token}/<name:re:\w+\.(?:css|js|svg)>", callback=lambda name: static_file(name, PAGE))
-    app.get(f"/{token}/picture/<view:re:{'|'.join(get_args(ViewName))}>", callback=picture)
-    app.get(f"/{token}/status", callback=lambda: session.live.status())
+    tab = f"/{token}/tabs/<tab:re:[0-9a-f]{{1,32}}>"
     app.get(f"/{token}/saved", callback=session.saved)
-    app.put(f"/{token}/saved", callback=lambda: session.save(_edit()))
-    app.put(f"/{token}/draft", callback=lambda: session.try_out(_edit()))
+    app.get(f"{tab}/picture/<view:re:{'|'.join(get_args(ViewName))}>", callback=picture)
+    app.put(f"{tab}/draft", callback=lambda tab: session.try_out(tab, _edit()))
+    app.put(f"{tab}/saved", callback=lambda tab: session.save(tab, _edit()))
+    app.post(f"{tab}/leave", callback=session.leave)
     app.post(f"/{token}/broker", callback=lambda: session.try_broker(_edit()))
     app.post(f"/{token}/finish", callback=finish)
     return app
@@ -71,7 +72,7 @@ def _edit() -> Edit:
     try:
         return Edit.model_validate_json(request.body.read())
     except ValidationError as errors:  # its own text would repeat the input, password and all
-        raise InputError(errors.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        raise InputError(f"the page sent settings that cannot be read: {errors.errors()[0]['msg']}") from None
 
 
 def _reporting_errors(route: Callable[..., Any]) -> Callable[..., Any]:

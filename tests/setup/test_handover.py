@@ -60,7 +60,7 @@ def test_a_refusal_is_reported(installed, monkeypatch):
 def test_a_forgotten_page_gives_the_camera_back(installed):
     config = with_camera("picamera")
     with Handover(installed, config) as service:
-        forgotten = session.Session(ConfigFile(installed), config, service)
+        forgotten = session.Session(ConfigFile(installed), service)
         forgotten.visited_at -= session.FORGOTTEN_SECONDS
         forgotten.wait()
     assert asked(installed)[-1] == "start"

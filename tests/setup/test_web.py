@@ -27,6 +27,10 @@ def read(address):
     return json.loads(ask(address).body)
 
 
+def status(setup):
+    return json.loads(ask(setup.address + "tabs/1/draft", "PUT", edit_of(setup)).body)["status"]
+
+
 def edit_of(setup, **changes):
     settings = read(setup.address + "saved")["settings"]
     return {"before": settings, "after": settings | changes}
@@ -36,9 +40,9 @@ def test_it_listens_on_loopback_and_answers_nothing_without_the_token(start_setu
     setup = start_setup()
     root, token, _ = setup.address.rsplit("/", 2)
     assert root.startswith("http://127.0.0.1:")
-    routes = [("GET", path) for path in ("", "main.js", "status", "saved", "picture/camera")]
+    routes = [("GET", path) for path in ("", "main.js", "saved", "tabs/1/picture/camera")]
     for prefix in ("", f"{token[:-1]}/", f"{token}0/", "%C3%A9/"):
-        for method, path in [*routes, ("PUT", "saved"), ("PUT", "draft"), ("POST", "finish")]:
+        for method, path in [*routes, ("PUT", "tabs/1/saved"), ("PUT", "tabs/1/draft"), ("POST", "finish")]:
             answer = ask(f"{root}/{prefix}{path}", method, edit_of(setup))
             assert (answer.status, token.encode() in answer.body) == (403, False)
     assert not setup.config.exists()
@@ -53,44 +57,55 @@ def test_no_password_comes_back_and_a_new_login_works(start_setup):
     with Webcam([lobby().shot(0).image], login=("viewer", "right-s3cret")) as webcam:
         source = f"http://viewer:wrong-s3cret@{webcam.address}/video?key=s3cret"
         setup = start_setup(f'[camera]\nsource = "{source}"\n[mqtt]\nusername = "a"\npassword = "s3cret"\n')
-        eventually(lambda: "refused" in read(setup.address + "status")["problem"])
-        answers = [ask(setup.address + path) for path in ("", "status", "saved")]
+        eventually(lambda: "refused" in status(setup)["problem"])
+        answers = [ask(setup.address + path) for path in ("", "saved")]
         login = {"source": f"http://{webcam.address}/", "username": "viewer", "password": "right-s3cret"}
-        for camera in ({"source": "rtsp:/viewer:s3cret@cam"}, {"password": "s3cret"}, login):
-            answers.append(ask(setup.address + "saved", "PUT", edit_of(setup) | {"camera": camera}))
-        eventually(lambda: not read(setup.address + "status")["problem"])
-    assert [answer.status for answer in answers] == [200, 200, 200, 400, 400, 200]
+        for camera in ({"source": "rtsp:/viewer:s3cret@cam"}, {"password": "s3cret"}, {"password": ["s3cret"]}, login):
+            answers.append(ask(setup.address + "tabs/1/saved", "PUT", edit_of(setup, camera=camera)))
+        eventually(lambda: not status(setup)["problem"])
+    assert [b"Saved" in answer.body for answer in answers[2:]] == [False, False, False, True]
     assert not any(b"s3cret" in text for text in [setup.log.read_bytes(), *(answer.body for answer in answers)])
+
+
+def test_a_password_in_a_mistyped_address_is_never_shown(start_setup):
+    setup = start_setup()
+    for source in ("cam.invalid/cgi?user=a&pwd=s3cret", "rtsp//viewer:s3cret@cam.invalid"):
+        edit = edit_of(setup, camera={"source": source})
+
+        def explained(edit=edit):
+            body = ask(setup.address + "tabs/1/draft", "PUT", edit).body
+            assert b"s3cret" not in body
+            return b"rtsp://" in body
+
+        eventually(explained)
 
 
 def test_bad_settings_are_named_and_leave_the_file_alone(start_setup):
     setup = start_setup("# mine\n")
     line = {"kind": "lines", "name": "door", "points": [[0, 0.5], [1, 0.5]]}
     for body, cause in [
-        (
-            edit_of(setup, markings=[line | {"points": [[0, 0.5], [2, 0.5]]}]),
-            "lines.door.points: [2.0, 0.5] is outside",
-        ),
-        (edit_of(setup, markings=[line, line]), "door is used twice"),
-        (edit_of(setup, markings=[line | {"name": ""}]), "a name must have"),
-        (edit_of(setup, markings=[line | {"name": str(number)} for number in range(17)]), "at most 16"),
+        (edit_of(setup, markings={"m1": line | {"points": [[0, 0.5], [2, 0.5]]}}), "[2.0, 0.5] is outside"),
+        (edit_of(setup, markings={"m1": line, "m2": line}), "door is used twice"),
+        (edit_of(setup, markings={"m1": line | {"name": ""}}), "a name must have"),
+        (edit_of(setup, markings={f"m{number}": line | {"name": str(number)} for number in range(17)}), "at most 16"),
         (edit_of(setup, shape="missing.npz"), "no such file"),
         (edit_of(setup, rotate=45), "camera.rotate"),
         (b"{", "Invalid JSON"),
         (b"", "missing"),
     ]:
-        answer = ask(setup.address + "saved", "PUT", body)
-        assert answer.status == 400
-        assert cause in json.loads(answer.body)["error"]
+        answer = json.loads(ask(setup.address + "tabs/1/saved", "PUT", body).body)
+        [fault] = [answer["error"]] if "error" in answer else answer["faults"].values()
+        assert cause in fault
     assert setup.config.read_text() == "# mine\n"
 
 
 def test_the_privacy_view_holds_nothing_of_the_room(start_setup):
     with Webcam([lobby().shot(0).image]) as webcam:
         setup = start_setup(f'[camera]\nsource = "http://{webcam.address}/"\n')
+        eventually(lambda: not status(setup)["problem"])
         detail = {}
         for view in ("camera", "privacy", "foreground", "heights"):
-            jpeg = eventually(lambda view=view: ask(f"{setup.address}picture/{view}").body)
+            jpeg = eventually(lambda view=view: ask(f"{setup.address}tabs/1/picture/{view}").body)
             detail[view] = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE).std()
     assert detail["privacy"] == 0
     assert min(detail["camera"], detail["heights"]) > 5

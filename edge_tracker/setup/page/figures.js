@@ -1,53 +1,59 @@
 // Lines and areas as SVG, from points in pixels. Names only ever go into text nodes.
 
-import { between } from "./geometry.js";
+import { areaOf, between, distance, least, sides } from "./geometry.js";
+import { Labels } from "./labels.js";
 
 const ARROW = 34;
+const SMALL_SIDE = 60; // a label would hide such an area
 
-export function element(tag, attributes, ...children) {
+function element(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
 }
 
-function label(text, [x, y], [width, height]) {
-  const half = Math.min(3.6 * text.length + 9, width / 2);
-  const inside = { x: Math.max(half, Math.min(width - half, x)), y: Math.max(12, Math.min(height - 12, y)) };
-  return element("text", inside, text);
+/** The point so far inwards of a line's longest side, and so far along it, from its middle. */
+function beside(points, inwards, along = 0) {
+  const ends = least(sides(points, false), (side) => -distance(...side));
+  const [dx, dy] = [0, 1].map((axis) => (ends[1][axis] - ends[0][axis]) / (distance(...ends) || 1));
+  const [x, y] = between(...ends);
+  return [x - dy * inwards + dx * along, y + dx * inwards + dy * along];
 }
 
-export function line(points, caption, size) {
-  const [[x0, y0], [x1, y1]] = points;
-  const length = Math.hypot(x1 - x0, y1 - y0) || 1;
-  const [dx, dy] = [(x1 - x0) / length, (y1 - y0) / length];
-  const [x, y] = between(...points);
-  const at = (inwards, along = 0) => [x - dy * inwards + dx * along, y + dx * inwards + dy * along];
+function outline({ kind, points }) {
+  if (kind !== "lines") return [element("polygon", { class: "area", points })];
+  const at = (...offset) => beside(points, ...offset);
   return [
-    element("polyline", { class: "grip", points }),
     element("polyline", { class: "stroke", points }),
     element("polyline", { class: "stroke", points: [at(0), at(ARROW - 8)] }),
     element("polygon", { class: "arrow", points: [at(ARROW), at(ARROW - 10, 6), at(ARROW - 10, -6)] }),
-    label("in", at(ARROW + 17), size),
-    label(caption, at(-20 - Math.abs(dy) * 3.1 * caption.length), size),
   ];
 }
 
-export function area(points, caption, size) {
-  const centre = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  return [element("polygon", { class: "area", points }), label(caption, centre, size)];
+function label(placed) {
+  if (!placed) return [];
+  const { text, at: [x, y], size: [width, height] } = placed;
+  return [element("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 6 }), element("text", { x, y }, text)];
 }
 
-/** Text can only be measured once it is on the page. */
-export function underlayLabels(svg) {
-  const measured = [...svg.querySelectorAll("text")].map((text) => [text, text.getBBox()]);
-  for (const [text, { x, y, width, height }] of measured.filter(([, box]) => box.width)) {
-    text.before(element("rect", { x: x - 7, y: y - 3, width: width + 14, height: height + 6, rx: 6 }));
-  }
-}
+const centre = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
-/** A dot with a finger's room round it. */
-export function handle([cx, cy], role, index) {
-  const dot = element("circle", { cx, cy, r: role === "corner" ? 6 : 3, class: role });
-  return element("g", { [`data-${role}`]: index }, element("circle", { cx, cy, r: 3, class: "grip" }), dot);
+/** Those that come first get the best places for their labels, and lie on top. */
+export function drawn(figures, size) {
+  const labels = new Labels(size);
+  const group = ({ kind, fault }, parts) => element("g", { class: fault ? "faulty" : kind }, ...parts);
+  const dot = ({ role, at: [cx, cy] }) => element("circle", { cx, cy, r: role === "corner" ? 6 : 3, class: role });
+  const lines = figures.filter(({ kind, points }) => kind === "lines" && points.length > 1);
+  const areas = figures.filter(({ kind }) => kind !== "lines");
+  for (const { points } of lines) for (const inwards of [2, 16, ARROW - 4]) labels.keepClear(beside(points, inwards), [14, 14]);
+  for (const { points } of areas) if (areaOf(points) < SMALL_SIDE ** 2) for (const at of points) labels.keepClear(at, [6, 6]);
+  for (const { at } of figures.flatMap(({ handles }) => handles)) labels.keepClear(at, [14, 14]);
+  const ways = lines.map((line) => group(line, label(labels.place("in", "", beside(line.points, ARROW + 17)))));
+  const captions = [...lines, ...areas].filter(({ name }) => name).map((figure) => {
+    const wish = figure.kind === "lines" ? beside(figure.points, -20) : centre(figure.points);
+    return group(figure, label(labels.place(figure.name, figure.tally && `: ${figure.tally}`, wish)));
+  });
+  const outlines = [...lines, ...areas].reverse().map((figure) => group(figure, outline(figure)));
+  return [...outlines, ...ways, ...captions, ...figures.map((figure) => group(figure, figure.handles.map(dot)))];
 }

@@ -1,177 +1,147 @@
-// Holds the settings, sends every change to the tracker, and saves them when asked.
+// Shows the draft, has the server try it several times a second, and saves it when asked.
 
-import { turnedClockwise } from "./geometry.js";
-import { $, say, showBroker, showNextPicture, showStatus } from "./panel.js";
+import { forgetVerdict, showBroker } from "./broker.js";
+import { Draft, NOUNS, same } from "./draft.js";
+import { LoginForm, read, write } from "./fields.js";
+import { turned } from "./geometry.js";
+import { $, $$, say, setText, showFault, showStatus } from "./panel.js";
+import { currentView, restoreView, showNextPicture } from "./picture.js";
+import { Rows } from "./rows.js";
+import { call, TAB } from "./server.js";
 import { Sketch } from "./sketch.js";
 
-const NOUNS = { lines: "line", zones: "zone", ignore: "mask" };
-const AREA_HINT = "Drag a rectangle, or tap each corner and then the first again.";
-const HINTS = {
-  lines: "Drag across the way, where people's feet will pass. The arrow shows which way is “in”.",
-  zones: `${AREA_HINT} Cover the floor where people stand.`,
-  ignore: `${AREA_HINT} Cover what should not count, such as a screen.`,
-  chosenLine: "Drag the line or its ends. Walk through to see it count.",
-  chosenArea: "Drag the area or a corner. Drag a small dot to add a corner; double-tap a corner to remove it.",
-  idle: "Add a line or a zone, or tap one to change it. Counts on this page are a trial and are not published.",
-};
-const UNREACHABLE = "The page has lost touch with edge-tracker setup. Is it still running?";
+const PARTS = { name: "the device name", shape: "what the camera sees", rotate: "the picture's turn" };
+const UNKNOWN = { count: null, tallies: {}, advice: [], measured: false, events: [] };
+const WAITING = { ...UNKNOWN, problem: "Waiting for the camera…" };
 
-let saved, settings;
-let logins = {}; // a new camera or broker, until it is saved
-let status = { lines: [], zones: [] };
+const start = await call("GET", "saved").catch((error) => {
+  $("#problem").textContent = error.message;
+  return new Promise(() => setTimeout(() => location.reload(), 3000));
+});
+let draft = new Draft(start.settings);
+/** The server's latest word on the draft. */
+let answer = { ...start, status: { ...WAITING, camera: "" }, faults: {} };
 let requests = Promise.resolve();
 let ended = false;
 
-const sketch = new Sketch($("#sketch"), {
-  markings: () => settings?.markings ?? [],
-  caption: (marking) => (marking.kind === "ignore" ? marking.name : `${marking.name}: ${tally(marking)}`),
-  add,
-  remove,
-  changed,
+const actions = {
+  figures: () => draft.figures.map((figure) => ({ ...figure, tally: tally(figure), fault: answer.faults[figure.id] })),
+  reshape: (id, points) => draft.reshape(id, points),
   refresh,
-});
+  commit() {
+    draft.commit();
+    refresh();
+  },
+  add(kind, points) {
+    sketch.chosen = draft.add(kind, points, answer.room_takes_all);
+    rows.dropDeleted();
+    actions.commit();
+  },
+  choose(id) {
+    if (!sketch.tool) sketch.chosen = id;
+    refresh();
+  },
+  change(id, values) {
+    Object.assign(draft.after.markings[id], values);
+    refresh();
+  },
+  flip(id) {
+    draft.after.markings[id].points.reverse();
+    actions.commit();
+  },
+  remove(id) {
+    delete draft.after.markings[id];
+    actions.commit();
+  },
+};
+const [sketch, rows] = [new Sketch($("#sketch"), actions), new Rows(actions)];
+const [cameraForm, brokerForm] = ["#camera", "#broker"].map((id) => new LoginForm($(id)));
+const forms = [cameraForm, brokerForm];
 
-async function call(method, path, body) {
-  const response = await fetch(path, { method, body: body && JSON.stringify(body) }).catch(() => null);
-  if (response?.status === 400) throw new Error((await response.json()).error);
-  if (!response?.ok) throw new Error(UNREACHABLE);
-  return response.headers.get("Content-Type") === "application/json" ? response.json() : null;
+const unsaved = () => draft.changed || sketch.corners.length > 0 || forms.some((form) => form.pending);
+
+function tally({ id, kind }) {
+  if (answer.faults[id]) return "not used";
+  const counted = answer.status.tallies[id] ?? null;
+  if (kind === "ignore") return "";
+  return counted === null ? "–" : kind === "lines" ? `${counted.in} in · ${counted.out} out` : String(counted);
+}
+
+function describe(key) {
+  const [mine, theirs] = [draft.after.markings[key], draft.before.markings[key]];
+  if (!mine && !theirs) return PARTS[key] ?? `the ${key}`;
+  const there = !theirs ? " (deleted there)" : mine && mine.name !== theirs.name ? ` (“${theirs.name}” there)` : "";
+  return `the ${NOUNS[(mine ?? theirs).kind]} “${(mine ?? theirs).name}”${there}`;
+}
+
+function refresh() {
+  const { after } = draft;
+  const chosen = after.markings[sketch.chosen];
+  for (const button of $$("#tools [value]")) button.setAttribute("aria-pressed", button.value === sketch.tool);
+  const doing = sketch.tool ?? (!chosen ? currentView() : chosen.kind === "lines" ? "line" : "area");
+  for (const hint of $$("#hint > *")) hint.inert = hint.dataset.for !== doing;
+  $("#done").disabled = !sketch.completable;
+  for (const model of [...answer.models, after.shape]) {
+    if (!$$("#shape option").some(({ value }) => value === model)) $("#shape").add(new Option(model, model));
+  }
+  for (const input of $$("[data-setting]")) write(input, after[input.dataset.setting]);
+  for (const node of $$("[data-part]")) showFault(node, answer.faults[node.dataset.part]);
+  for (const form of forms) form.show(after[form.key]);
+  $("#clash").hidden = !draft.clashes.size;
+  setText($("#clashes"), [...draft.clashes].map(describe).join(", "));
+  $("#undo").disabled = !draft.undoable && !sketch.corners.length;
+  $("#save").disabled = answer.exists && !unsaved();
+  setText($("#save"), $("#save").disabled ? "Saved" : "Save");
+  showStatus(answer.status, after.markings);
+  showBroker(draft, brokerForm.pending);
+  rows.show(actions.figures(), sketch.chosen);
+  sketch.draw();
 }
 
 /** One at a time, so that an older edit never overtakes a newer one. */
 function inTurn(action) {
-  requests = requests.then(action).catch((error) => say(error.message, "error"));
+  return (requests = requests.then(action).catch((error) => say(error.message, "error")));
 }
 
-const edit = () => ({ before: saved.settings, after: settings, ...logins });
-const unsaved = () => Boolean(saved) && JSON.stringify({ ...settings, ...logins }) !== JSON.stringify(saved.settings);
-
-function changed() {
-  refresh();
-  inTurn(async () => {
-    await call("PUT", "draft", edit());
-    if ($("#message").className === "error") say("");
-  });
-}
-
-function adopt(answer) {
-  [saved, settings, logins, sketch.chosen] = [answer, structuredClone(answer.settings), {}, null];
-  Object.assign($("#name"), { value: settings.name, placeholder: saved.default_name });
-  $("#path").textContent = saved.path;
-  if (![...$("#shape").options].some((option) => option.value === settings.shape)) {
-    $("#shape").add(new Option(settings.shape.split("/").at(-1), settings.shape));
+function take(reply, edit) {
+  if (answer.exists && !reply.exists) say("The config has been deleted. Save writes it again.", "warning");
+  if (answer.status.camera !== null && reply.status.camera === null) $("#source").open = true;
+  if (Object.keys(answer.faults).length && !Object.keys(reply.faults).length && $("#message.error")) say("");
+  answer = reply;
+  if (reply.message) {
+    [draft, sketch.chosen] = [new Draft(reply.news.saved), null];
+    rows.dropDeleted();
+    say(reply.message, reply.status.camera ? "notice" : "warning");
+  } else if (reply.news && same(edit, draft.edit)) {
+    const { rotate } = draft.after;
+    draft.rebase(reply.news);
+    const turn = rotate === draft.after.rotate ? "" : " The picture was turned, and your drawing has turned with it.";
+    if (turn) sketch.corners = turned(sketch.corners, draft.after.rotate - rotate + 360);
+    say(draft.clashes.size ? "" : `The config was changed elsewhere, and this page now shows that too.${turn}`, "warning");
   }
-  $("#shape").value = settings.shape;
-  listMarkings();
-}
-
-function add(kind, points) {
-  let number = 1;
-  while (settings.markings.some((other) => other.name === `${NOUNS[kind]} ${number}`)) number++;
-  sketch.chosen = { kind, name: `${NOUNS[kind]} ${number}`, saved_as: null, points };
-  settings.markings.push(sketch.chosen);
-  listMarkings();
-  changed();
-}
-
-function remove(marking) {
-  settings.markings = settings.markings.filter((other) => other !== marking);
-  sketch.chosen = null;
-  listMarkings();
-  changed();
-}
-
-function tally({ kind, name }) {
-  if (kind === "ignore") return "ignored";
-  const counted = new Map(status[kind]).get(name.normalize()) ?? null;
-  return counted === null ? "–" : kind === "lines" ? `${counted.in} in · ${counted.out} out` : String(counted);
-}
-
-function listMarkings() {
-  const rows = settings.markings.map((marking) => {
-    const row = $("#marking").content.firstElementChild.cloneNode(true);
-    const name = Object.assign($("input", row), { value: marking.name });
-    row.className = marking.kind;
-    row.addEventListener("focusin", () => {
-      if (!sketch.tool) sketch.chosen = marking;
-      refresh();
-    });
-    name.addEventListener("input", () => {
-      marking.name = name.value.trim();
-      refresh();
-    });
-    name.addEventListener("change", changed);
-    $(".delete", row).addEventListener("click", () => remove(marking));
-    $(".flip", row).addEventListener("click", () => {
-      marking.points.reverse();
-      changed();
-    });
-    return row;
-  });
-  $("#markings").replaceChildren(...rows);
-  $("#no-markings").hidden = rows.length > 0;
   refresh();
 }
 
-function refresh() {
-  const { tool, chosen, corners } = sketch;
-  settings.markings.forEach((marking, index) => {
-    const row = $("#markings").children[index];
-    row.classList.toggle("chosen", marking === chosen);
-    $("output", row).value = tally(marking);
-  });
-  for (const button of $("#tools").querySelectorAll("[value]")) button.setAttribute("aria-pressed", button.value === tool);
-  $("#hint").textContent = HINTS[tool ?? (!chosen ? "idle" : chosen.kind === "lines" ? "chosenLine" : "chosenArea")];
-  $("#done").hidden = corners.length < 3;
-  const settled = saved.exists && !unsaved();
-  Object.assign($("#save"), { disabled: settled, textContent: settled ? "Saved" : "Save" });
-  sketch.draw();
-}
-
-function turn() {
-  settings.rotate = (settings.rotate + 90) % 360;
-  for (const marking of settings.markings) marking.points = marking.points.map(turnedClockwise);
-  sketch.use(null);
-  changed();
-}
-
-function connectCamera(event) {
-  event.preventDefault();
-  const typed = Object.fromEntries(new FormData(event.target));
-  inTurn(async () => {
-    await call("PUT", "draft", { ...edit(), camera: typed });
-    logins.camera = typed;
-    event.target.reset();
-    showStatus((status = await call("GET", "status")));
-    $("#source").open = false;
-    say("");
-    refresh();
-  });
-}
-
-function connectBroker(event) {
-  event.preventDefault();
-  const typed = Object.fromEntries(new FormData(event.target));
-  typed.port ||= null;
-  inTurn(async () => {
-    const answer = await call("POST", "broker", { ...edit(), broker: typed });
-    logins.broker = typed;
-    showBroker(answer);
-    $("#mqtt").open = Boolean(answer.problem);
-    if (!answer.problem) event.target.reset();
-    say("");
-    refresh();
-  });
+async function tryOut() {
+  const { edit } = draft;
+  const lost = ({ message }) => ({ ...answer, status: { ...answer.status, ...UNKNOWN, problem: message }, news: null, message: null });
+  take(await call("PUT", `${TAB}/draft`, edit, 8).catch(lost), edit);
 }
 
 async function save() {
+  sketch.complete();
+  if (sketch.corners.length) throw new Error(`Not saved: the ${NOUNS[sketch.tool]} is not finished. Add to it, or press Undo.`);
+  if (draft.clashes.size) throw new Error("Not saved: first choose whose change to keep.");
+  for (const form of forms) form.applyTo(draft);
+  actions.commit();
+  const { edit } = draft;
   $("main").inert = true; // an edit made meanwhile would be replaced by the answer
-  try {
-    adopt(await call("PUT", "saved", edit()));
-    say(saved.message);
-  } finally {
-    $("main").inert = false;
-  }
+  take(await call("PUT", `${TAB}/saved`, edit).finally(() => ($("main").inert = false)), edit);
+  const fault = $("aside .faulty");
+  if (!fault) return;
+  if ($("details", fault)) $("details", fault).open = true;
+  $(".fault", fault).scrollIntoView({ block: "center" });
+  throw new Error(`Not saved: ${$(".fault", fault).textContent}`);
 }
 
 async function finish() {
@@ -179,49 +149,65 @@ async function finish() {
   await call("POST", "finish");
   ended = true;
   document.body.className = "ended";
-  say(`Finished. ${saved.paused ? "The service is starting again. " : ""}You can close this page.`, "last");
+  say(`Finished. ${start.paused ? "The service is starting again. " : ""}You can close this page.`, "last");
 }
 
-/** A hidden tab asks for nothing, so a forgotten one costs the device nothing. */
-async function repeat(step, pause) {
-  while (!ended) {
-    const worked = !document.hidden && (await step().then(() => true, () => false));
-    await new Promise((resolve) => setTimeout(resolve, worked ? pause : 1000));
-  }
-}
-
-async function poll() {
-  const lost = () => ({ ...status, problem: UNREACHABLE, count: null, zones: [] });
-  status = await call("GET", "status").catch(lost);
-  showStatus(status);
+function undo() {
+  if (!sketch.corners.pop()) draft.undo();
   refresh();
 }
 
-inTurn(async () => {
-  adopt(await call("GET", "saved"));
-  for (const button of $("#tools").querySelectorAll("[value]")) {
-    button.addEventListener("click", () => sketch.use(sketch.tool === button.value ? null : button.value));
+/** A hidden tab asks for nothing. */
+async function repeat(step, pause) {
+  while (!ended) {
+    const worked = !document.hidden && (await step().catch(() => false));
+    await new Promise((resolve) => setTimeout(resolve, worked ? pause : 250));
   }
-  $("#shape").addEventListener("change", (event) => {
-    settings.shape = event.target.value;
-    changed();
-  });
-  $("#views").addEventListener("change", (event) => ($("#picture").hidden ||= event.target.value === "privacy"));
-  $("#turn").addEventListener("click", turn);
-  $("#done").addEventListener("click", () => sketch.complete());
-  $("#camera").addEventListener("submit", connectCamera);
-  $("#broker").addEventListener("submit", connectBroker);
-  $("#name").addEventListener("input", (event) => {
-    settings.name = event.target.value.trim();
+}
+
+function on(target, type, action) {
+  target.addEventListener(type, (event) => {
+    action(event);
+    if (type !== "input") draft.commit();
     refresh();
   });
-  $("#name").addEventListener("change", changed);
-  $("#save").addEventListener("click", () => inTurn(save));
-  $("#finish").addEventListener("click", () => inTurn(finish));
-  addEventListener("beforeunload", (event) => !ended && unsaved() && event.preventDefault());
-  changed(); // the tracker may still have the unsaved settings of an earlier visit
-  // Out of turn, since a broker that is switched off takes seconds to fail.
-  call("POST", "broker", edit()).then((answer) => logins.broker || showBroker(answer), () => {});
-  repeat(showNextPicture, 20);
-  repeat(poll, 200);
+}
+
+for (const button of $$("#tools [value]")) on(button, "click", () => sketch.use(sketch.tool === button.value ? null : button.value));
+for (const input of $$("[data-setting]")) {
+  for (const type of ["input", "change"]) on(input, type, () => (draft.after[input.dataset.setting] = read(input)));
+}
+for (const form of forms) {
+  on(form.form, "input", () => {});
+  on(form.form, "submit", (event) => {
+    event.preventDefault();
+    form.applyTo(draft);
+    if (form === brokerForm) forgetVerdict();
+    else answer.status = { ...answer.status, ...WAITING };
+  });
+}
+on($("#turn"), "click", () => {
+  draft.after.rotate = (draft.after.rotate + 90) % 360;
+  sketch.corners = turned(sketch.corners, 90);
 });
+for (const button of $$("#clash button")) {
+  on(button, "click", () => {
+    draft.settleClashes({ takeTheirs: button.value === "theirs" });
+    say("");
+  });
+}
+on($("#views"), "change", () => sketch.tool || (sketch.chosen = null));
+on($("#done"), "click", () => sketch.complete());
+on($("#undo"), "click", undo);
+on($("#dismiss"), "click", () => say(""));
+on($("#save"), "click", () => inTurn(save));
+on($("#finish"), "click", () => inTurn(finish));
+addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input") && undo());
+addEventListener("beforeunload", (event) => !ended && unsaved() && event.preventDefault());
+addEventListener("pagehide", () => navigator.sendBeacon(`${TAB}/leave`));
+
+[$("#path").textContent, $("#name").placeholder] = [start.path, start.default_name];
+restoreView();
+refresh();
+repeat(() => inTurn(() => ended || tryOut()), 250);
+repeat(showNextPicture, 20);

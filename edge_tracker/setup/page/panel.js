@@ -1,61 +1,56 @@
-// The live picture, and the read-outs beside it.
+// Messages, and the read-outs beside the picture.
 
 export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
 const EVENTS = {
   track_started: () => "appeared",
   track_ended: () => "is gone",
-  zone_entered: ({ zone }) => `entered ${zone}`,
-  zone_left: ({ zone }) => `left ${zone}`,
-  line_crossed: ({ line, direction }) => `crossed ${line}, going ${direction}`,
+  zone_entered: (name) => `entered ${name}`,
+  zone_left: (name) => `left ${name}`,
+  line_crossed: (name, direction) => `crossed ${name}, going ${direction}`,
 };
 const NOTICE_MS = 5000;
 let noticeTimer;
 
-/** Good news fades; an error stays until it is put right. */
+/** Good news fades; anything else stays until it is dismissed or put right. */
 export function say(text, kind = "notice") {
   clearTimeout(noticeTimer);
   Object.assign($("#message"), { textContent: text, className: kind });
   if (kind === "notice") noticeTimer = setTimeout(() => ($("#message").textContent = ""), NOTICE_MS);
 }
 
-function fill(list, rows) {
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** In the `.fault` within this node. */
+export function showFault(node, fault) {
+  node.classList.toggle("faulty", Boolean(fault));
+  setText($(".fault", node), fault ?? "");
+}
+
+/** Each row is a text and its class. */
+export function fill(list, ...rows) {
   if (list.textContent === rows.map(([text]) => text).join("")) return;
   list.replaceChildren(
     ...rows.map(([textContent, className]) => Object.assign(document.createElement("li"), { textContent, className })),
   );
 }
 
-export function showStatus({ camera, problem, count, advice, measured, events }) {
+export function showStatus({ camera, problem, count, advice, measured, events }, markings) {
   Object.assign($("#problem"), { textContent: problem, hidden: !problem });
   $("#camera-name").textContent = camera ?? "No camera yet";
-  if (!camera) $("#source").open = true;
   $("#count").value = count ?? "–";
   $("#count-caption").textContent = count === null ? "count unknown" : "in view";
+  fill($("#camera-verdict"), problem ? [problem, "warning"] : ["The camera sends pictures.", "good"]);
 
   const verdict = measured ? ["Size, angle and light look good.", "good"] : ["Walk through the picture to check it.", "quiet"];
-  fill($("#advice"), advice.length ? advice.map((text) => [text, "warning"]) : [verdict]);
-  const news = events.map((event) => [`#${event.track_id} ${EVENTS[event.type](event)}`, event.type]);
-  fill($("#events"), news.length ? news : [["None yet", "quiet"]]);
-}
-
-export function showBroker({ broker, problem }) {
-  $("#broker-name").textContent = broker ?? "No broker yet";
-  const verdict = problem ? [problem, "warning"] : ["The broker accepts this login.", "good"];
-  fill($("#broker-verdict"), [broker ? verdict : ["Without a broker, events are only printed.", "quiet"]]);
-}
-
-export async function showNextPicture() {
-  const view = () => $("#views :checked").value;
-  const [asked, picture] = [view(), $("#picture")];
-  const response = await fetch(`picture/${asked}`);
-  if (!response.ok) throw new Error(response.statusText);
-  const jpeg = await response.blob();
-  if (!jpeg.size || asked !== view()) return;
-  const old = picture.src;
-  picture.src = URL.createObjectURL(jpeg);
-  await picture.decode();
-  URL.revokeObjectURL(old);
-  Object.assign(picture, { hidden: false }).dataset.view = asked;
-  $("#frame").style.setProperty("--aspect", picture.naturalWidth / picture.naturalHeight);
+  fill($("#advice"), ...(advice.length ? advice.map((text) => [text, "warning"]) : [verdict]));
+  const news = events.flatMap(({ type, track_id, line, zone, direction }) => {
+    const place = line ?? zone;
+    const stands = type in EVENTS && (!place || place in markings);
+    return stands ? [[`#${track_id} ${EVENTS[type](markings[place]?.name, direction)}`, type]] : [];
+  });
+  fill($("#events"), ...(news.length ? news : [["None yet", "quiet"]]));
 }

@@ -1,7 +1,8 @@
 // Drawing and dragging on the picture, by mouse, finger or keyboard.
 
-import { area, element, handle, line, underlayLabels } from "./figures.js";
-import { between, rectangle, shifted, snapped } from "./geometry.js";
+import { drawn } from "./figures.js";
+import { distance, rectangle, shifted, snapped } from "./geometry.js";
+import { FEWEST_POINTS, figureAt, handleAt, handlesOf } from "./picking.js";
 
 const TAP_PIXELS = 8;
 const DOUBLE_TAP_MS = 400;
@@ -11,12 +12,13 @@ export class Sketch {
   /** The kind that is being drawn, if any, and the corners placed so far. */
   tool = null;
   corners = [];
+  /** A marking's id. */
   chosen = null;
   #pointer = null;
   #press = null;
   #lastTap = {};
 
-  /** `owner` has markings(), caption(marking), add(kind, points), remove(marking), changed() and refresh(). */
+  /** `owner` has figures(), add(kind, points), reshape(id, points), remove(id), commit() and refresh(). */
   constructor(svg, owner) {
     this.svg = svg;
     this.owner = owner;
@@ -24,6 +26,8 @@ export class Sketch {
     svg.addEventListener("pointermove", (event) => event.isPrimary && this.#move(event));
     svg.addEventListener("pointerup", (event) => event.isPrimary && this.#press && this.#up(event));
     svg.addEventListener("pointercancel", () => this.#cancel());
+    // A finger scrolls the page, unless it draws or holds what it has chosen before.
+    svg.addEventListener("touchstart", (event) => (this.tool || this.#press?.held) && event.preventDefault(), { passive: false });
     svg.addEventListener("keydown", (event) => this.#key(event));
     new ResizeObserver(() => this.draw()).observe(svg);
   }
@@ -35,25 +39,19 @@ export class Sketch {
     this.owner.refresh();
   }
 
-  complete(points = this.corners) {
-    const kind = this.tool;
-    if (points.length < (kind === "lines" ? 2 : 3)) return;
-    this.use(null);
-    this.owner.add(kind, points);
+  get completable() {
+    return this.corners.length >= FEWEST_POINTS[this.tool];
+  }
+
+  complete() {
+    if (this.completable) this.#add(this.corners);
   }
 
   draw() {
-    const markings = this.owner.markings();
-    // Lines lie above areas, and the chosen one above all, so that each can be reached.
-    const rank = (marking) => (marking === this.chosen ? 2 : Number(marking.kind === "lines"));
-    const figures = [...markings].sort((a, b) => rank(a) - rank(b)).map((marking) => {
-      const parts = this.#figure(marking.kind, marking.points, this.owner.caption(marking));
-      if (marking === this.chosen) parts.push(...this.#handles(marking));
-      return element("g", { class: marking.kind, "data-marking": markings.indexOf(marking) }, ...parts);
-    });
-    if (this.tool) figures.push(this.#unfinished());
-    this.svg.replaceChildren(...figures);
-    underlayLabels(this.svg);
+    const figures = this.owner.figures().map((figure) => this.#inPixels(figure));
+    const shown = figures.map((figure) => ({ ...figure, handles: figure.id === this.chosen ? handlesOf(figure) : [] }));
+    shown.sort((a, b) => b.handles.length - a.handles.length);
+    this.svg.replaceChildren(...drawn(this.tool ? [this.#unfinished(), ...shown] : shown, this.#size));
   }
 
   get #size() {
@@ -61,31 +59,33 @@ export class Sketch {
     return [width, height];
   }
 
+  get #figure() {
+    return this.owner.figures().find(({ id }) => id === this.chosen);
+  }
+
   #pixels(points) {
     const [width, height] = this.#size;
     return points.map(([x, y]) => [x * width, y * height]);
   }
 
-  #near(first, second, pixels = TAP_PIXELS) {
-    const [[x0, y0], [x1, y1]] = this.#pixels([first, second]);
-    return Math.hypot(x1 - x0, y1 - y0) < pixels;
+  #inPixels(figure) {
+    return { ...figure, points: this.#pixels(figure.points) };
   }
 
-  #figure(kind, points, caption) {
-    return (kind === "lines" ? line : area)(this.#pixels(points), caption, this.#size);
+  #near(first, second, pixels) {
+    return distance(...this.#pixels([first, second])) < pixels;
   }
 
-  #handles({ kind, points }) {
-    const corners = this.#pixels(points);
-    const sides = kind === "lines" ? [] : corners.map((corner, index) => between(corner, corners.at(index - 1)));
-    return [...sides.map((at, index) => handle(at, "side", index)), ...corners.map((at, index) => handle(at, "corner", index))];
+  #add(points) {
+    const kind = this.tool;
+    this.use(null);
+    this.owner.add(kind, points);
   }
 
   #unfinished() {
     const points = this.#dragged() ?? [...this.corners, ...(this.#pointer ? [this.#pointer] : [])];
-    const outline = points.length > 1 ? this.#figure(this.tool, points, "") : [];
-    const dots = this.#pixels(this.corners).map((at, index) => handle(at, "corner", index));
-    return element("g", { class: this.tool }, ...outline, ...dots);
+    const handles = this.#pixels(this.corners).map((at) => ({ role: "corner", at }));
+    return this.#inPixels({ kind: this.tool, points, handles });
   }
 
   /** The whole line or rectangle, if the first press has become a drag. */
@@ -101,13 +101,17 @@ export class Sketch {
   }
 
   #down(event) {
-    const index = (role) => event.target.closest(`[data-${role}]`)?.dataset[role];
     this.svg.setPointerCapture(event.pointerId);
-    this.#press = { at: this.#place(event), corner: index("corner"), side: index("side") };
-    this.#pointer = snapped(this.#press.at);
+    const press = (this.#press = { at: this.#place(event) });
+    this.#pointer = snapped(press.at);
     if (!this.tool) {
-      this.chosen = this.owner.markings()[index("marking")] ?? null;
-      this.#press.points = this.chosen?.points;
+      const [spot] = this.#pixels([press.at]);
+      const figures = this.owner.figures().map((figure) => this.#inPixels(figure));
+      const chosen = figures.find(({ id }) => id === this.chosen);
+      press.handle = chosen && handleAt(chosen, spot);
+      press.target = press.handle ? this.chosen : (figureAt(figures, spot)?.id ?? null);
+      if (event.pointerType === "mouse") this.chosen = press.target;
+      if (event.pointerType === "mouse" || press.handle || (chosen && figureAt([chosen], spot))) press.held = this.#figure;
     }
     this.owner.refresh();
   }
@@ -115,12 +119,11 @@ export class Sketch {
   #move(event) {
     const [press, place] = [this.#press, this.#place(event)];
     this.#pointer = snapped(place);
-    if (press?.points && this.chosen && (press.moved ||= !this.#near(press.at, place, TAP_PIXELS / 2))) {
-      const points = [...press.points];
-      if (press.corner) points[press.corner] = this.#pointer;
-      if (press.side) points.splice(press.side, 0, this.#pointer);
+    if (press?.held && (press.moved ||= !this.#near(press.at, place, TAP_PIXELS / 2))) {
+      const [points, handle] = [[...press.held.points], press.handle];
+      if (handle) points.splice(handle.index, Number(handle.role === "corner"), this.#pointer);
       const offset = place.map((share, axis) => share - press.at[axis]);
-      this.chosen.points = press.corner || press.side ? points : shifted(points, offset);
+      this.owner.reshape(press.held.id, handle ? points : shifted(points, offset));
     }
     if (press || this.tool) this.draw();
   }
@@ -128,15 +131,16 @@ export class Sketch {
   #up(event) {
     const [press, dragged] = [this.#press, this.tool && this.#dragged()];
     this.#press = null;
-    if (dragged) this.complete(dragged);
+    if (dragged) this.#add(dragged);
     else if (this.tool) this.#addCorner(this.#pointer);
-    else if (press.moved) this.owner.changed();
-    else if (press.corner) this.#tapCorner(press.corner, event.timeStamp);
+    else if (press.handle?.role === "corner" && !press.moved) this.#tapCorner(press, event.timeStamp);
+    else if (!press.moved) this.chosen = press.target;
+    this.owner.commit();
   }
 
   #cancel() {
-    if (this.#press?.moved) this.owner.changed();
     this.#press = null;
+    this.owner.commit();
   }
 
   #addCorner(point) {
@@ -144,26 +148,22 @@ export class Sketch {
     const closes = ends.some((end) => this.#near(end, point, 2 * TAP_PIXELS));
     if (!closes) this.corners.push(point);
     if (closes || this.tool === "lines") this.complete();
-    this.owner.refresh();
   }
 
-  #tapCorner(corner, time) {
-    const again = this.#lastTap.corner === corner && time - this.#lastTap.time < DOUBLE_TAP_MS;
-    this.#lastTap = again ? {} : { corner, time };
-    if (again && this.chosen.points.length > 3) {
-      this.chosen.points.splice(corner, 1);
-      this.owner.changed();
-    }
+  #tapCorner({ held: { id, kind, points }, handle: { index } }, time) {
+    const again = this.#lastTap.index === index && time - this.#lastTap.time < DOUBLE_TAP_MS;
+    this.#lastTap = again ? {} : { index, time };
+    if (again && points.length > FEWEST_POINTS[kind]) this.owner.reshape(id, points.filter((_, other) => other !== index));
   }
 
   #key(event) {
+    const figure = this.#figure;
     if (event.key === "Escape") this.use(null);
     else if (event.key === "Enter") this.complete();
-    else if (this.chosen && ["Delete", "Backspace"].includes(event.key)) this.owner.remove(this.chosen);
-    else if (this.chosen && event.key in NUDGES) {
-      this.chosen.points = shifted(this.chosen.points, NUDGES[event.key]);
-      this.owner.changed();
-    } else return;
+    else if (figure && ["Delete", "Backspace"].includes(event.key)) this.owner.remove(figure.id);
+    else if (figure && event.key in NUDGES) this.owner.reshape(figure.id, shifted(figure.points, NUDGES[event.key]));
+    else return;
     event.preventDefault();
+    this.owner.commit();
   }
 }
