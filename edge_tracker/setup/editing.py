@@ -111,8 +111,7 @@ class Editor:
             if not old or (old.points, self.saved.rotate) != (new.points, wanted.rotate):
                 section["points"] = [list(point) for point in turned(new.points, wanted.rotate)]
             if old and kind != "ignore" and old.name != _normal(new.name):  # so that totals and history follow
-                former = [name for name in section.get("former_names", ()) if _normal(name) != _normal(new.name)]
-                section["former_names"] = [*former, old.name]
+                section["former_names"] = [*section.get("former_names", ()), old.name]
         return sections
 
     def _key(self, marking: Marking) -> str:

@@ -43,14 +43,13 @@ def rewritten(text: str, values: Values, moves: Mapping[KeyPath, str | None]) ->
     """The text, meaning `values`. `moves` renames or deletes tables first, so that their comments keep their place."""
     ending = "" if text.endswith("\n") or not text else "\n"  # or a new key may join the last line
     text = "".join(_moved(statement, moves) for statement in _statements(text + ending))
+    statements = _statements(text)
     for path, value in _differences(tomllib.loads(text), values):
-        statements = _statements(text)
         if holder := next((statement for statement in statements if statement.holds(path)), None):
             holder.text = _assigned(holder, path, value)
         elif value is not None:
             _add(statements, path, value)
-        text = "".join(statement.text for statement in statements)
-    return text.removesuffix(ending)
+    return "".join(statement.text for statement in statements).removesuffix(ending)
 
 
 def _statements(text: str) -> list[Statement]:
@@ -120,24 +119,24 @@ def _assigned(statement: Statement, path: KeyPath, value: Any) -> str:
 def _add(statements: list[Statement], path: KeyPath, value: Any) -> None:
     """A new key goes straight after its table's last one, since the comments below are about what comes next."""
     parent = path[:-1]
-    homes = [statement.path if statement.is_header else statement.table for statement in statements]
 
-    def line(table: KeyPath) -> str:
-        return f"{_key(path[len(table) :])} = {tomlkit.item(value).as_string()}\n"
+    def entry(table: KeyPath) -> Statement:
+        text = f"{_key(path[len(table) :])} = {tomlkit.item(value).as_string()}\n"
+        return Statement(text, table, path, is_header=False)
 
-    for statement, home in reversed(list(zip(statements, homes, strict=True))):
-        if statement.is_within(parent) and len(home) <= len(parent):
-            statement.text += line(home)
+    for index, statement in reversed(list(enumerate(statements))):
+        table = statement.path if statement.is_header else statement.table
+        if statement.is_within(parent) and len(table) <= len(parent):
+            statements.insert(index + 1, entry(table))
             return
     if parent:
         gap = "\n" if statements and statements[-1].text.strip() else ""
-        index, text = len(statements), f"{gap}[{_key(parent)}]\n{line(parent)}"
-    else:
-        index = next((index for index, statement in enumerate(statements) if statement.is_header), len(statements))
-        while 0 < index < len(statements) and statements[index - 1].text.strip():  # the first header's comment
-            index -= 1
-        text = line(()) + ("\n" if statements[index:] else "")
-    statements.insert(index, Statement(text, (), path, is_header=False))
+        statements += [Statement(f"{gap}[{_key(parent)}]\n", (), parent, is_header=True), entry(parent)]
+        return
+    index = next((index for index, statement in enumerate(statements) if statement.is_header), len(statements))
+    while 0 < index < len(statements) and statements[index - 1].text.strip():  # the first header's comment
+        index -= 1
+    statements[index:index] = [entry(()), *_statements("\n" if statements[index:] else "")]
 
 
 def _key(words: KeyPath | list[str]) -> str:

@@ -104,7 +104,7 @@ def test_the_room_and_the_history_follow_a_line_through_its_renames():
     for old, new, former in [
         ("door", "front", ["door"]),
         ("front", "a", ["door", "front"]),
-        ("a", "door", ["front", "a"]),
+        ("a", "door", ["door", "front", "a"]),
     ]:
         named(edit := unchanged(text), old).name = new
         config = meaning(text := edited(text, edit))

@@ -2,8 +2,6 @@ import json
 import signal
 import socket
 import subprocess
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -12,28 +10,7 @@ import pytest
 from edge_tracker.scenes import lobby
 from tests.rigs.processes import COMMAND, eventually
 from tests.rigs.webcam import Webcam
-
-
-def ask(address, method="GET", body=None):
-    parts = urlsplit(address)
-    link = HTTPConnection(parts.netloc, timeout=30)
-    link.request(method, parts.path, body if body is None or isinstance(body, bytes) else json.dumps(body))
-    with link.getresponse() as answer:
-        answer.body = answer.read()
-    return answer
-
-
-def read(address):
-    return json.loads(ask(address).body)
-
-
-def status(setup):
-    return json.loads(ask(setup.address + "tabs/1/draft", "PUT", edit_of(setup)).body)["status"]
-
-
-def edit_of(setup, **changes):
-    settings = read(setup.address + "saved")["settings"]
-    return {"before": settings, "after": settings | changes}
+from tests.setup.asking import ask, edit_of, status
 
 
 def test_it_listens_on_loopback_and_answers_nothing_without_the_token(start_setup):
