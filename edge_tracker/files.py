@@ -12,6 +12,10 @@ from tempfile import NamedTemporaryFile
 from edge_tracker.errors import InputError
 
 
+class WriteError(InputError):
+    """The disk refused."""
+
+
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """Give an empty draft to write to, which takes the place of `path` only if the block succeeds.
@@ -20,7 +24,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     A file that the shell has opened, as for `/dev/stdout >> log`, is not replaced: the draft is written on into it.
     """
     if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
+        raise WriteError(f"cannot write {path}: it is a folder")
     if path.exists() and not path.is_file():  # such as /dev/null or a pipe, which must not be replaced
         yield path
         return
@@ -36,7 +40,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
         try:
             _create(draft, target, private)
         except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+            raise WriteError(f"cannot write {path}: {error.strerror}") from None
         yield draft
         _sync(draft)
         draft.replace(target)
@@ -51,7 +55,7 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         with replacing(path, private=private) as draft:
             draft.write_bytes(data)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise WriteError(f"cannot write {path}: {error.strerror}") from None
 
 
 def remove_drafts(folder: Path) -> None:

@@ -23,8 +23,9 @@ class Pipeline:
         self._seconds = math.inf
 
     def set_layout(self, layout: Layout) -> None:
+        if layout.masks != self.counter.layout.masks:
+            self.tracker.ignore(layout.masks.values())
         self.counter.set_layout(layout)
-        self.tracker.ignore(layout.masks.values())
 
     def step(self, frame: Frame) -> tuple[list[Track], list[Event]]:
         events = self.interrupt() if frame.seconds - self._seconds > LONGEST_STEP_S else []

@@ -21,6 +21,8 @@ COMMANDS = {
     "setup": "aim the camera and draw zones and lines in a browser",
     "check": "check a config, and try its camera and broker",
     "run": "track a camera and publish over MQTT, until stopped",
+    "history": "print the counts by minute, hour, day or week as CSV",
+    "report": "write the counts as a page with charts",
     "record": "save a clip from the camera",
     "train": "learn a shape model from videos or silhouettes",
     "bench": "measure the tracker's speed on this device",
@@ -54,6 +56,10 @@ def complain(error: Exception) -> None:
 def add_config_argument(parser: argparse.ArgumentParser, meaning: str) -> None:
     summary = f"{meaning} (default: the service's, {INSTALLED_CONFIG})"
     parser.add_argument("--config", type=Path, default=INSTALLED_CONFIG, metavar="FILE", help=summary)
+
+
+def add_state_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--state", type=Path, metavar="DIR", help="the state folder to read (default: the service's)")
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -9,8 +9,6 @@ from collections.abc import Iterable
 from edge_tracker.errors import InputError
 
 LONGEST_SECONDS = 60
-LEAST_STAGE_SHARE = 0.08
-"""Stages that never take this much of a frame are counted as "other"."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,25 +26,16 @@ def run(args: argparse.Namespace) -> None:
     print(f"{platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}")
     print(f"CPU time to track and count drawn scenes, {width}x{height} YUV at {benchmark.RATE} frames a second\n")
     _row("scene", ["tracks", "ms/frame", "slowest 1%", "frames/s", "of a core", "MOG2 ms"])
-    seconds, results = benchmark.SETTLING_SECONDS + args.seconds, {}
+    seconds = benchmark.SETTLING_SECONDS + args.seconds
     cases = benchmark.cases(seconds)
     for case in cases:
-        tracks, mean, slowest, mog2, _ = results[case.name] = benchmark.measure(
-            case, benchmark.film(case.scene, seconds)
-        )
+        tracks, mean, slowest, mog2 = benchmark.measure(case, benchmark.film(case.scene, seconds))
         load = f"{mean * benchmark.RATE:.1%}"
         _row(case.name, [f"{tracks:.1f}", _ms(mean), _ms(slowest), f"{1 / mean:.0f}", load, _ms(mog2)])
     print("\nMOG2 is OpenCV's background subtraction alone, on the same frames; it tracks nothing.\n")
 
-    large = (s for r in results.values() for s, spent in r.stages.items() if spent > LEAST_STAGE_SHARE * r.mean)
-    stages = [stage for stage in dict.fromkeys(large) if stage != "other"]
-    _row("ms/frame by stage", [*stages, "other"])
-    for name, result in results.items():
-        times = [result.stages.get(stage, 0.0) for stage in stages]
-        _row(name, map(_ms, [*times, result.mean - sum(times)]))
-
     megabytes = benchmark.peak_megabytes(benchmark.film(cases[2].scene, seconds))
-    print(f"\nMemory: at most {megabytes:.0f} MB resident, to decode and track a video of {cases[2].name}.")
+    print(f"Memory: at most {megabytes:.0f} MB resident, to decode and track a video of {cases[2].name}.")
 
 
 def _row(title: str, cells: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from edge_tracker.cli import complain
 from edge_tracker.errors import InputError
+from edge_tracker.service.signals import Signals
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,18 +18,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--state",
         type=Path,
         metavar="DIR",
-        help="keep the totals and the learned scene here (for a camera, the default is under ~/.local/state)",
+        help="keep the journal and the learned scene here (for a camera, the default is under ~/.local/state)",
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    from edge_tracker.service.logs import Repeats
+    signals = Signals()  # first, since loading the rest takes seconds on a Pi
+    from edge_tracker.service.logs import ImpatientHandler
     from edge_tracker.service.supervisor import Supervisor
 
-    for handler in logging.getLogger().handlers:
-        handler.addFilter(Repeats())
+    logging.basicConfig(format="%(message)s", handlers=[ImpatientHandler()], force=True)
     try:
-        supervisor = Supervisor(args.config)
+        supervisor = Supervisor(args.config, signals)
     except InputError as error:
         complain(error)
         return os.EX_CONFIG  # tells systemd that starting again will not help

@@ -18,25 +18,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mot", type=Path, metavar="FILE", help="write the tracks in MOTChallenge format")
     parser.add_argument("--render", type=Path, metavar="FILE", help="write a video that shows the tracks")
     parser.add_argument("--state", type=Path, metavar="DIR", help="keep the learned scene and the totals here")
+    parser.add_argument(
+        "--start",
+        metavar="TIME",
+        help="when it was recorded, such as 2027-01-04T09:00; with --state, fills the history",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     from edge_tracker.counting import Layout
+    from edge_tracker.history.periods import parse_time
     from edge_tracker.pipeline import Pipeline
-    from edge_tracker.service.replay import replay
+    from edge_tracker.service.replay import Keeping, replay
     from edge_tracker.sources.video import VideoFile
 
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinds, so no draft is left behind
     _refuse_overwriting(args)
     layout, shape, moving_camera, rotate = Layout(), "upright", False, 0
+    start = None if args.start is None else parse_time(args.start, "--start", exact=True)
+    keeping = Keeping(args.state) if args.state else None
     if args.config:
         from edge_tracker.config import load_config  # pydantic is slow to load
 
         config = load_config(args.config)
         layout, shape, moving_camera, rotate = config.layout, config.shape, config.moving_camera, config.camera.rotate
+        keeping = Keeping(args.state, config.room.reset_at, config.retention) if args.state else None
     pipeline = Pipeline(layout, shape=args.shape or shape, moving_camera=args.moving_camera or moving_camera)
     with VideoFile(args.video, rotate=rotate) as video:
-        replay(video, pipeline, fps=video.fps, length=video.length, mot=args.mot, render=args.render, state=args.state)
+        replay(
+            video,
+            pipeline,
+            fps=video.fps,
+            length=video.length,
+            mot=args.mot,
+            render=args.render,
+            start=start,
+            keeping=keeping,
+        )
 
 
 def _refuse_overwriting(args: argparse.Namespace) -> None:

@@ -13,8 +13,17 @@ UNIQUE_FILES = Path("/sys/firmware/devicetree/base/serial-number"), Path("/etc/m
 
 def default_name() -> str:
     """The same after every restart, and different on every device."""
+    return f"camera-{_digest(_device())}"
+
+
+def owner_mark(folder: Path) -> str:
+    """Stands for this folder on this device. Moving it keeps the mark; a copy of it or of the card has another."""
+    return _digest(b"%b %d" % (_device(), folder.stat().st_ino))
+
+
+def _device() -> bytes:
     marks = (path.read_bytes().strip() for path in UNIQUE_FILES if path.exists())
-    return f"camera-{_digest(next(filter(None, marks), socket.gethostname().encode()))}"
+    return next(filter(None, marks), socket.gethostname().encode())
 
 
 def slug(name: str) -> str:

@@ -41,3 +41,6 @@ class Layout:
     """How long the picture or a zone must be empty before it reads so."""
     room_lines: Sequence[str] | None = None
     """The lines that lead into the room. None means all."""
+
+    def leads_into_room(self, line: str) -> bool:
+        return self.room_lines is None or line in self.room_lines

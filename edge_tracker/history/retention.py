@@ -5,7 +5,8 @@ from __future__ import annotations
 import sqlite3
 from typing import NamedTuple
 
-DAY_MS = 86_400_000
+from edge_tracker.history.database import DAY_MS, MINUTE_MS
+
 MOST_ROWS = 2000
 """Deleted from a table in one go, so that frames are not held up."""
 
@@ -27,8 +28,8 @@ def trim(database: sqlite3.Connection, retention: Retention) -> bool:
     ends = "SELECT minute AS start FROM minutes UNION ALL SELECT start / 60000 FROM spells ORDER BY 1 LIMIT 1"
     if not (oldest := database.execute(ends).fetchone()):
         return False
-    end = (oldest[0] * 60_000 // DAY_MS + 1) * DAY_MS  # no spell spans it, so the deleted day reads as unobserved
-    database.execute("DELETE FROM minutes WHERE minute < ?", [end // 60_000])
+    end = (oldest[0] * MINUTE_MS // DAY_MS + 1) * DAY_MS  # no spell spans it, so the deleted day reads as unobserved
+    database.execute("DELETE FROM minutes WHERE minute < ?", [end // MINUTE_MS])
     database.execute("DELETE FROM spells WHERE start < ?", [end])
     return True
 

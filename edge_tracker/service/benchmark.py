@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import cProfile
 import multiprocessing
 import re
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -22,14 +20,12 @@ from edge_tracker.pipeline import Pipeline
 from edge_tracker.scenes import Scene, crowd, doorway, traffic
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
-from edge_tracker.tracking import stage, tracker
 
 Item = TypeVar("Item")
 
 SIZE, RATE = working_size(640, 480), 15
 SETTLING_SECONDS = 6
 """Not timed: the tracker learns the empty scene, and people walk in."""
-FRAME_STEP = Path(tracker.__file__), Path(stage.__file__)
 LAYOUT = Layout({"zone": Zone([(0.1, 0.5), (0.4, 0.5), (0.4, 0.9), (0.1, 0.9)])}, {"line": Line([(0, 0.6), (1, 0.6)])})
 
 
@@ -48,7 +44,6 @@ class Result(NamedTuple):
     slowest: float
     """The 99th percentile."""
     mog2: float
-    stages: dict[str, float]
 
 
 def cases(seconds: float) -> list[Case]:
@@ -69,20 +64,14 @@ def film(scene: Scene, seconds: float) -> list[Frame]:
 
 def measure(case: Case, frames: list[Frame]) -> Result:
     settling, timed = frames[: SETTLING_SECONDS * RATE], frames[SETTLING_SECONDS * RATE :]
-
-    def settled() -> Pipeline:
-        pipeline = Pipeline(LAYOUT, shape=case.shape, moving_camera=case.moving_camera)
-        for frame in settling:
-            pipeline.step(frame)
-        return pipeline
-
-    pipeline, tracks = settled(), list[int]()
+    pipeline, tracks = Pipeline(LAYOUT, shape=case.shape, moving_camera=case.moving_camera), list[int]()
+    for frame in settling:
+        pipeline.step(frame)
     times = _cpu_times(lambda frame: tracks.append(len(pipeline.step(frame)[0])), timed)
     mean = float(np.mean(times))
     subtractor = cv2.createBackgroundSubtractorMOG2()
     mog2 = _cpu_times(subtractor.apply, (frame.to_bgr() for frame in frames))[len(settling) :]
-    stages = {name: share * mean for name, share in _stage_shares(settled(), timed).items()}
-    return Result(float(np.mean(tracks)), mean, float(np.percentile(times, 99)), float(np.mean(mog2)), stages)
+    return Result(float(np.mean(tracks)), mean, float(np.percentile(times, 99)), float(np.mean(mog2)))
 
 
 def peak_megabytes(frames: list[Frame]) -> float:
@@ -110,24 +99,3 @@ def _cpu_times(work: Callable[[Item], object], items: Iterable[Item]) -> list[fl
         work(item)
         times.append(time.process_time() - start)
     return times
-
-
-def _stage_shares(pipeline: Pipeline, frames: list[Frame]) -> dict[str, float]:
-    """By each module that the frame step calls. A profiler finds them, so the tracker needs no clock of its own."""
-    with cProfile.Profile(builtins=False) as profile:
-        for frame in frames:
-            pipeline.step(frame)
-    spent, total = defaultdict[str, float](float), 0.0
-    for entry in profile.getstats():
-        if entry.code is Pipeline.step.__code__:
-            total = entry.totaltime
-        elif _file(entry.code) in FRAME_STEP:
-            for call in entry.calls or ():
-                if (called := _file(call.code)).parent == FRAME_STEP[0].parent and called not in FRAME_STEP:
-                    spent[called.stem] += call.totaltime
-    shares = {name: seconds / total for name, seconds in spent.items()}
-    return shares | {"other": 1 - sum(shares.values())}
-
-
-def _file(code: object) -> Path:
-    return Path(getattr(code, "co_filename", ""))

@@ -52,5 +52,5 @@ def _try_camera(config: Config, picture: Path | None) -> str:
 def _try_broker(config: Config) -> str:
     if not config.mqtt:
         return "broker: none, so `run` prints the events"
-    try_login(config.mqtt.broker)
+    try_login(config.mqtt.broker, config.device_name)
     return f"broker {config.mqtt.broker}: ok; topics start with {topic(config.device_name, '')}"

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import logging
 import math
-import time
 from collections.abc import Callable, Sequence
-from datetime import datetime
 
+from edge_tracker import __version__
 from edge_tracker.config.settings import Settings
-from edge_tracker.counting import Event, LineCrossed
+from edge_tracker.counting import Event
 from edge_tracker.frame import Frame
 from edge_tracker.pipeline import Pipeline
 from edge_tracker.service import systemd
-from edge_tracker.service.daily import reset_if_due
+from edge_tracker.service.clock import Clock
 from edge_tracker.service.health import Health
 from edge_tracker.service.keeper import Keeper
-from edge_tracker.service.messages import EventEncoder, Status, state_message
-from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.messages import Status, state_message
 from edge_tracker.service.mqtt.outlet import MqttOutlet
-from edge_tracker.service.outlet import Outlet, SetRoom
+from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.outlet import Outlet, Printer, SetRoom
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 
 log = logging.getLogger(__name__)
 
 CHORE_SECONDS = 0.5
+FAREWELL_SECONDS, HANDOVER_SECONDS = 3.0, 0.3
+"""How long an outlet gets to deliver its last messages at a stop, and at a reload, when frames are waiting."""
 SETTLE_SECONDS = 1.0
 """After a blind spell, the tracker gets this long to find whoever is there before zero is believed."""
 VIEW_PROBLEMS = {
@@ -37,52 +38,61 @@ VIEW_PROBLEMS = {
 
 
 class Daemon:
-    def __init__(
-        self,
-        settings: Settings,
-        camera: Camera,
-        store: Store | None,
-        outbox: Outbox,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self._reset_at, self._camera, self._clock = settings.reset_at, camera, clock
+    def __init__(self, settings: Settings, camera: Camera, store: Store, clock: Clock | None = None) -> None:
+        self._camera, self._store, self._clock = camera, store, clock or Clock()
         self._pipeline = Pipeline(settings.layout, shape=settings.shape, moving_camera=settings.moving_camera)
         self._tracker, self._counter = self._pipeline.tracker, self._pipeline.counter
-        self._health = Health(clock())
-        self._keeper = Keeper(store, self._tracker, self._health, clock())
-        self._counter.totals = self._keeper.record.totals
-        self._outlet = (
-            MqttOutlet(settings, settings.broker, self._keeper.record, outbox) if settings.broker else Outlet()
-        )
-        self._encoder = EventEncoder()
+        self._health = Health(self._clock.steady())
+        self._keeper = Keeper(store, settings, self._tracker, self._health, self._clock)
+        self._counter.totals = store.journal.record.totals
+        self._outbox = Outbox(store.journal)
+        self._outlet = self._outlet_for(settings)
         self._status: Status = "starting"
         self._available = False
         self._reported_counts = self._counter.head_counts
         self._seeing_since = math.inf
-        self._stream_start = time.time()
+        self._stream_start = self._keeper.tell_time()
         self._size: tuple[int, int] | None = None
         self._first_size: tuple[int, int] | None = None
         self._chores_due = self._watchdog_due = -math.inf
 
     def run(self, stop: Callable[[], bool]) -> None:
         """Until `stop()` is true or a file ends."""
+        self._keeper.note("started", version=__version__)
         try:
             while not stop() and not self._camera.finished:
-                if (now := self._clock()) >= self._chores_due:
+                if (now := self._clock.steady()) >= self._chores_due:
                     self._do_chores(now)
                 if frame := self._camera.read(CHORE_SECONDS):
                     self._track(frame)
         finally:
             self._report("stopped", self._counter.finish())
             self._keeper.save_scene()
-            self._outlet.close()
-            self._keeper.save_totals()
+            self._outlet.close(FAREWELL_SECONDS)
+            self._keeper.close()
+
+    def reconfigure(self, settings: Settings) -> None:
+        """Take up settings with the same camera and tracker, between two frames."""
+        if settings.layout != self._counter.layout:
+            self._pipeline.set_layout(settings.layout)
+        if not self._outlet.adopt(settings):
+            self._outlet.close(HANDOVER_SECONDS)
+            self._outlet = self._outlet_for(settings)
+            self._publish_health(self._clock.steady())
+        self._keeper.reconfigure(settings)
+        self._report(self._status)
+
+    def _outlet_for(self, settings: Settings) -> Outlet:
+        if settings.broker:
+            return MqttOutlet(settings, settings.broker, self._store, self._outbox)
+        return Printer(self._outbox)
 
     def _track(self, frame: Frame) -> None:
-        self._stream_start = time.time() - frame.seconds
+        self._stream_start = self._keeper.tell_time() - frame.seconds
         tracks, events = self._pipeline.step(frame)
         self._health.frames += 1
         status = self._judge(frame.seconds)
+        self._keeper.watch(status, self._counter.head_counts)
         if events or status != self._status:
             self._report(status, events)
         self._outlet.tracks(tracks, frame)
@@ -97,34 +107,34 @@ class Daemon:
         return "ok" if self._counter.count or seconds - self._seeing_since >= SETTLE_SECONDS else self._status
 
     def _report(self, status: Status, events: Sequence[Event] = ()) -> None:
-        if any(isinstance(event, LineCrossed) for event in events):
-            self._keeper.save_totals()  # before anyone hears of them
+        if status != "ok":  # only a frame shows that the camera could count
+            self._keeper.watch(status, {})
+        self._keeper.save(events, self._stream_start)  # before anyone hears of them
         self._status, self._reported_counts = status, self._counter.head_counts
         self._available |= status not in ("starting", "stopped")
-        messages = [self._encoder.encode(event, self._stream_start) for event in events]
-        self._outlet.report(state_message(self._counter, status), messages, available=self._available)
+        self._outlet.report(state_message(self._counter, status, self._keeper.today), available=self._available)
 
     def _do_chores(self, now: float) -> None:
         self._chores_due = now + CHORE_SECONDS
+        self._keeper.tell_time()
         problem = self._camera.problem
         if problem and self._status != "no_camera":
             self._seeing_since = math.inf
             self._report("no_camera", self._pipeline.interrupt())
+        if self._status != "ok":
+            self._keeper.watch(self._status, {})
         self._health.note("camera", problem)
         self._health.note("view", VIEW_PROBLEMS.get(self._status))
+        self._health.note("publishing", self._outlet.problem)
+        changed = self._keeper.do_chores(now)
+        # Head counts change without an event when an area clears, or someone is hidden.
+        if changed or self._health.due(now) or self._counter.head_counts != self._reported_counts:
+            self._report(self._status)
         if self._health.due(now):
-            reset_if_due(self._keeper.record, self._reset_at, datetime.now())
-            self._keeper.save_totals()
-            self._report(self._status)
-            lost = self._outlet.events_lost
-            self._outlet.health(self._health.message(now, dropped_frames=self._camera.dropped, events_lost=lost))
-            self._keeper.save_scene_hourly(now)
-        elif self._counter.head_counts != self._reported_counts:  # an area has cleared, or someone is hidden
-            self._report(self._status)
+            self._publish_health(now)
         for command in self._outlet.commands():
             if isinstance(command, SetRoom):
-                self._counter.totals.room = command.people
-                self._keeper.save_totals()
+                self._keeper.set_room(command.people, "room_set")
                 self._report(self._status)
             else:
                 self._relearn()
@@ -132,8 +142,13 @@ class Daemon:
             self._watchdog_due = now + systemd.watchdog_period()
             systemd.notify("WATCHDOG=1")
 
+    def _publish_health(self, now: float) -> None:
+        message = self._health.message(now, dropped_frames=self._camera.dropped, events_lost=self._outbox.lost)
+        self._outlet.health(message)
+
     def _relearn(self) -> None:
         log.info("relearning the scene")
+        self._keeper.note("relearn")
         self._tracker.relearn()
         self._keeper.forget_scene()
         self._size = self._first_size = None

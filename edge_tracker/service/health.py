@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import time
 
-from edge_tracker.service.messages import encode
+from edge_tracker.history.database import encode
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Keeping a fault that repeats from filling the log and wearing out the SD card."""
+"""The daemon's log, which must neither wear out the SD card nor hold up counting."""
 
 from __future__ import annotations
 
@@ -6,7 +6,26 @@ import logging
 import time
 from collections.abc import Callable
 
+from edge_tracker.service.streams import LineWriter
+
 QUIET_SECONDS = 900.0
+MOST_WAITING = 1000
+
+
+class ImpatientHandler(logging.Handler):
+    """Writes to standard error, and drops lines when nobody reads them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._writer = LineWriter(2)
+        self.addFilter(Repeats())
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if self._writer.waiting < MOST_WAITING:
+            self._writer.put(self.format(record))
+
+    def flush(self) -> None:
+        self._writer.wait(0.5)
 
 
 class Repeats(logging.Filter):

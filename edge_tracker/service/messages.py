@@ -2,44 +2,21 @@
 
 from __future__ import annotations
 
-import itertools
-import json
-import os
 import time
-from dataclasses import fields
 from typing import Any, Literal
 
-from edge_tracker.counting import Counter, Event
+from edge_tracker.counting import Counter, Totals
 from edge_tracker.counting.places import corners_inside
 from edge_tracker.frame import Frame
+from edge_tracker.history.database import encode
 from edge_tracker.tracking.track import Track, View
 
 Status = View | Literal["starting", "no_camera", "stopped"]
 
 MOST_IN_ROOM = 1_000_000
 
-encode = json.JSONEncoder(separators=(",", ":")).encode
 
-
-class EventEncoder:
-    """Gives events their wall-clock time and an id that no other run repeats."""
-
-    def __init__(self) -> None:
-        self._run = os.urandom(8).hex()
-        self._numbers = itertools.count(1)
-
-    def encode(self, event: Event, stream_start: float) -> str:
-        """`stream_start` is the Unix time of the stream's second 0."""
-        values = {
-            "id": f"{self._run}-{next(self._numbers)}",
-            "type": event.type,
-            "time": stream_start + event.stream_seconds,
-            **{field.name: getattr(event, field.name) for field in fields(event)},
-        }
-        return encode({key: round(value, 3) if isinstance(value, float) else value for key, value in values.items()})
-
-
-def state_message(counter: Counter, status: Status) -> str:
+def state_message(counter: Counter, status: Status, today: Totals) -> str:
     """Head counts are null unless the camera sees well. Totals are always known."""
     known, layout, dwells = status == "ok", counter.layout, counter.dwell_seconds()
     zones = {
@@ -54,6 +31,7 @@ def state_message(counter: Counter, status: Status) -> str:
             "count": counter.count if known else None,
             "zones": zones,
             "lines": {name: counter.totals.of(name) for name in layout.lines},
+            "today": {name: today.of(name) for name in layout.lines},
             "room": counter.totals.room if layout.lines else None,
         }
     )

@@ -2,22 +2,35 @@
 
 from __future__ import annotations
 
+import datetime
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from edge_tracker.counting import Event
 from edge_tracker.counting.places import Size, corners_inside
 from edge_tracker.files import replacing
 from edge_tracker.frame import Frame
+from edge_tracker.history.database import encode
+from edge_tracker.history.recorder import EventIds
+from edge_tracker.history.recording import Recording
+from edge_tracker.history.retention import Retention
 from edge_tracker.pipeline import Pipeline
-from edge_tracker.service.messages import EventEncoder
 from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Track
 
 Output = Callable[[int, Frame, list[Track]], None]
+
+
+class Keeping(NamedTuple):
+    """Where a replay keeps what it has counted and learned."""
+
+    folder: Path
+    reset_at: datetime.time | None = None
+    retention: Retention = Retention()
 
 
 def replay(
@@ -28,19 +41,19 @@ def replay(
     length: int | None = None,
     mot: Path | None = None,
     render: Path | None = None,
-    state: Path | None = None,
+    start: float | None = None,
+    keeping: Keeping | None = None,
 ) -> None:
-    """Print the events as JSON lines. Files and state are written only if every frame could be read."""
-    encoder, start = EventEncoder(), time.time()
+    """Print the events as JSON lines. Files and state are written only if every frame could be read.
+
+    `start` is the Unix time of the first frame.
+    """
+    ids, origin, recording = EventIds(), time.time() if start is None else start, None
     with ExitStack() as stack:
         outputs = [stack.enter_context(_mot_file(mot))] if mot else []
         outputs += [stack.enter_context(_rendering(render, pipeline, fps))] if render else []
-        if store := stack.enter_context(Store(state)) if state else None:
-            record = store.load_record()
-            pipeline.counter.totals = record.totals
-            if store.damage:
-                print(store.damage, file=sys.stderr)
-            store.load_scene(pipeline.tracker, occupants=False)
+        if keeping:
+            recording = stack.enter_context(_kept(keeping, pipeline, start))
         write: Callable[[str], None] = print
         if sys.stderr.isatty():
             from tqdm import tqdm
@@ -49,18 +62,34 @@ def replay(
 
         def report(events: list[Event]) -> None:
             for event in events:
-                write(encoder.encode(event, start))
+                values = ids.describe(event)
+                when = round(origin + event.stream_seconds, 3)
+                write(encode({"id": values["id"], "type": event.type, "time": when, **values}))
                 sys.stdout.flush()
+                if recording:
+                    recording.add(event, values)
 
         for number, frame in enumerate(frames, 1):
             tracks, events = pipeline.step(frame)
+            if recording:
+                recording.watch(frame, pipeline.tracker.view)
             report(events)
             for output in outputs:
                 output(number, frame, tracks)
         report(pipeline.counter.finish())
-        if store:
-            store.save_scene(pipeline.tracker.export_scene())
-            store.save_record(record)
+
+
+@contextmanager
+def _kept(keeping: Keeping, pipeline: Pipeline, start: float | None) -> Iterator[Recording]:
+    with Store(keeping.folder) as store:
+        if store.journal.damage:
+            print(store.journal.damage, file=sys.stderr)
+        recording = Recording(store.journal, pipeline.counter, start, keeping.reset_at)
+        store.load_scene(pipeline.tracker, occupants=False)
+        yield recording
+        store.save_scene(pipeline.tracker.export_scene())
+        if remark := recording.save(keeping.retention):
+            print(remark, file=sys.stderr)
 
 
 @contextmanager

@@ -7,12 +7,12 @@ from edge_tracker.cli import main
 from tests.rigs.processes import COMMAND
 
 
-def test_bench_reports_every_scene_with_stages_that_add_up_and_the_memory():
+def test_bench_reports_every_scene_and_the_memory():
     report = subprocess.run([*COMMAND, "bench", "--seconds", "1"], capture_output=True, text=True, check=True).stdout
     for scene in ("empty room", "1 person", "10 people", "overhead door", "8 cars, moving camera"):
-        speed, stages = (row.replace("%", "").split() for row in re.findall(f"^{scene}(.*)", report, re.MULTILINE))
-        assert sum(map(float, stages)) == pytest.approx(float(speed[1]), abs=0.01)
-    assert re.search("by stage.* foreground .* fitting ", report)
+        (row,) = re.findall(f"^{scene}(.*)", report, re.MULTILINE)
+        _, milliseconds, _, rate, _, _ = map(float, row.replace("%", "").split())
+        assert milliseconds * rate == pytest.approx(1000, rel=0.05)
     assert re.search(r"at most \d+ MB", report)
 
 

@@ -89,7 +89,7 @@ def test_check_tries_camera_and_broker_and_draws_the_layout(tmp_path, broker, em
         pictures.append(cv2.imread(f"{tmp_path}/a.png"))
     assert capsys.readouterr().out.count(": ok") == 6
     assert pictures[0].shape == (288, 384, 3) and cv2.absdiff(*pictures)[:, 192].mean() > 20
-    assert heard.messages == []
+    assert all(message.topic.endswith("/check") and not message.payload for message in heard.messages)
 
 
 def test_check_names_both_a_dead_camera_and_a_dead_broker(tmp_path, capsys):

@@ -10,6 +10,7 @@ import pytest
 
 from edge_tracker.cli import main
 from edge_tracker.sources.video import VideoFile
+from tests.rigs.journals import counts, record
 from tests.rigs.processes import COMMAND
 from tests.rigs.videos import DOOR, MIDDLE
 
@@ -35,10 +36,25 @@ def test_events_tracks_and_a_rendering_come_from_one_pass(track, walk_video, tmp
         assert len(list(seen)) == 60
 
 
-def test_state_adds_up_totals_and_ids_never_repeat(track, walk_video, tmp_path):
-    lines = [line for _ in "12" for line in track(walk_video, "--config", "door.toml", "--state", "s")[1].splitlines()]
-    assert len({json.loads(line)["id"] for line in lines}) == len(lines) == 10
-    assert json.loads((tmp_path / "s/totals.json").read_text())["lines"] == {"door": {"in": 2, "out": 0}}
+def test_a_recording_is_counted_once_and_ids_never_repeat(track, walk_video, tmp_path):
+    def add(*start):
+        code, out, err = track(walk_video, "--config", "door.toml", "--state", "s", *start)
+        ids.extend(json.loads(line)["id"] for line in out.splitlines())
+        assert code == 0 and record(tmp_path / "s").totals.lines == {"door": {"in": 1, "out": 0}}
+        return err
+
+    ids = []
+    assert "--start" in add() and counts(tmp_path / "s") == []
+    assert "already in the totals" in add()
+    assert add("--start", "2027-01-04T09:00") == ""
+    for start in ("2027-01-04T09:00", "2027-01-04T10:00"):
+        assert "already in the history, from 2027-01-04T09:00:00" in add("--start", start)
+    assert len(set(ids)) == len(ids) == 25
+    door, middle = counts(tmp_path / "s", "minute")
+    assert (door["start"][:16], door["in"], door["out"], door["room_peak"]) == ("2027-01-04T09:00", "1", "0", "1")
+    assert float(door["observed"]) == pytest.approx(0.1, abs=0.01)
+    assert float(middle["occupied_seconds"]) == float(middle["mean_stay_seconds"]) > 1
+    assert record(tmp_path / "s").last_number == 0  # nothing for a later service to publish
 
 
 @pytest.mark.parametrize(
@@ -51,6 +67,7 @@ def test_state_adds_up_totals_and_ids_never_repeat(track, walk_video, tmp_path):
         (["walk.mp4", "--render", "walk.mp4"], "would overwrite the video"),
         (["walk.mp4", "--render", "seen.gif"], "must end in one of"),
         (["walk.mp4", "--render", "missing/seen.mp4"], "cannot write missing/seen.mp4"),
+        (["walk.mp4", "--start", "04/01/2027"], "give a time such as"),
         (["walk.mp4", "--state", "door.toml"], "it is not a folder"),
     ],
 )
@@ -72,7 +89,7 @@ def test_a_terminal_shows_progress_and_events_stay_clean(walk_video):
     assert [json.loads(line)["type"] for line in done.stdout.splitlines()] == ["track_started", "track_ended"]
 
 
-@pytest.mark.parametrize("words", [[], ["track"], ["run"], ["check"]])
+@pytest.mark.parametrize("words", [[], ["track"], ["run"], ["check"], ["history"], ["report"]])
 def test_help_loads_nothing_heavy(words):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *words, "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

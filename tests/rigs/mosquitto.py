@@ -17,9 +17,9 @@ PROGRAM = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
 class Mosquitto:
-    """`port` is open to all. With a `login`, `guarded_port` needs it, and speaks TLS if asked."""
+    """`port` is open to all. With a `login`, `guarded_port` needs it, and speaks TLS if asked; or it has an `acl`."""
 
-    def __init__(self, folder, *, login=None, tls=False, persistent=False):
+    def __init__(self, folder, *, login=None, tls=False, persistent=False, acl=None):
         folder.mkdir()
         self.port, self.guarded_port = free_port(), free_port()
         self.certificate, self._config = folder / "certificate.pem", folder / "mosquitto.conf"
@@ -29,6 +29,10 @@ class Mosquitto:
         if persistent:
             lines += ["persistence true", f"persistence_location {folder}/"]
         lines += [f"listener {self.port} 127.0.0.1", "allow_anonymous true"]
+        if acl is not None:
+            self.acl = folder / "acl"
+            self.acl.write_text(acl)
+            lines += [f"listener {self.guarded_port} 127.0.0.1", "allow_anonymous true", f"acl_file {self.acl}"]
         if login:
             subprocess.run(["mosquitto_passwd", "-b", "-c", folder / "passwords", *login], check=True)
             lines += [f"listener {self.guarded_port} 127.0.0.1", f"password_file {folder / 'passwords'}"]

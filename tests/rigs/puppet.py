@@ -5,7 +5,9 @@ import queue
 import threading
 import time
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -13,12 +15,33 @@ import numpy as np
 
 from edge_tracker.config import validate_config
 from edge_tracker.frame import Frame
+from edge_tracker.history.dating import Reading
+from edge_tracker.service.clock import Clock
 from edge_tracker.service.daemon import Daemon
-from edge_tracker.service.mqtt.outbox import Outbox
 from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Box, Track
 
 PLANE = np.zeros((2, 2), np.uint8)
+
+
+class SetClock(Clock):
+    """The system's, which a test can step, or run on."""
+
+    def __init__(self, now=None):
+        super().__init__()
+        self.boot, self.unset, self.step, self.hours_ahead = "boot", False, 0, 0
+        if now:
+            self.set(now)
+
+    def set(self, local_time):
+        self.step += datetime.fromisoformat(local_time).timestamp() - self.read().time
+
+    def steady(self):
+        return time.monotonic() + 3600 * self.hours_ahead
+
+    def read(self):
+        _, uptime, offset, _ = super().read()
+        return Reading(self.boot, uptime + 3600 * self.hours_ahead, offset + self.step, self.unset)
 
 
 class Puppet:
@@ -26,9 +49,10 @@ class Puppet:
 
     shape, hidden_ids = SimpleNamespace(anchor="feet"), frozenset()
 
-    def __init__(self):
+    def __init__(self, clock=None):
+        self.clock, self.reloads = clock or SetClock(), queue.SimpleQueue()
         self.problem, self.stuck, self.finished, self.dropped = None, False, False, 0
-        self.view, self.size, self.relearned, self.hours_ahead = "ok", (640, 360), 0, 0
+        self.view, self.size, self.relearned = "ok", (640, 360), 0
         self._script, self._tracks = queue.SimpleQueue(), []
         self._times, self._ids = itertools.count(0, 0.1), itertools.count(1)
 
@@ -46,12 +70,23 @@ class Puppet:
             self.stand(500, who)
         self.show(frames=30)
 
-    def clock(self):
-        return time.monotonic() + 3600 * self.hours_ahead
+    def wait(self):
+        """Until the daemon has dealt with everything shown so far, and done its chores."""
+        for _ in range(2):
+            self._script.put(done := threading.Event())
+            assert done.wait(30)
+
+    def reload(self, config):
+        self.wait()
+        self.reloads.put(config)
+        self.wait()
 
     def read(self, timeout):
         with suppress(queue.Empty):
-            self._tracks, self.view, size = self._script.get(timeout=timeout)
+            if isinstance(item := self._script.get(timeout=timeout), threading.Event):
+                time.sleep(timeout)
+                return item.set()
+            self._tracks, self.view, size = item
             return Frame(PLANE, PLANE, PLANE, next(self._times), size)
 
     def update(self, frame):
@@ -61,7 +96,7 @@ class Puppet:
         self.relearned += 1
 
     def export_scene(self):
-        return {"hours": np.array(self.hours_ahead)}
+        return {"hours": np.array(self.clock.hours_ahead)}
 
     def ignore(self, *_, **__):
         pass
@@ -70,20 +105,26 @@ class Puppet:
 
 
 @contextmanager
-def daemon(folder, config, outbox=None):
-    puppet = Puppet()
+def daemon(folder, config, clock=None):
+    def settings(text):
+        return validate_config(tomllib.loads(text) | {"camera": {"source": "picamera"}}, folder).settings
+
+    def between_frames():
+        if not puppet.reloads.empty():
+            running.reconfigure(settings(puppet.reloads.get()))
+
+    puppet = Puppet(clock)
     with (
-        patch("edge_tracker.pipeline.Tracker", lambda **_: puppet),
         patch("edge_tracker.service.daemon.CHORE_SECONDS", 0.01),
-        patch.multiple("edge_tracker.service.mqtt.publisher", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
+        patch.multiple("edge_tracker.service.mqtt.dialler", FIRST_RETRY_SECONDS=0.05, LONGEST_RETRY_SECONDS=0.05),
         Store(folder / "state") as store,
+        ThreadPoolExecutor(1) as thread,
     ):
-        settings = validate_config(tomllib.loads(config) | {"camera": {"source": "picamera"}}, folder).settings
-        running = Daemon(settings, puppet, store, Outbox() if outbox is None else outbox, puppet.clock)
-        thread = threading.Thread(target=running.run, args=(lambda: False,))
-        thread.start()
+        with patch("edge_tracker.pipeline.Tracker", lambda **_: puppet):
+            running = Daemon(settings(config), puppet, store, puppet.clock)
+        outcome = thread.submit(running.run, between_frames)
         try:
             yield puppet
         finally:
             puppet.finished = True
-            thread.join()
+            outcome.result()

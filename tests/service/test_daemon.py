@@ -1,22 +1,15 @@
 """What a subscriber on a real broker hears."""
 
-import errno
-import json
 import os
-import select
 import signal
 import socket
-import subprocess
-import sys
 import time
 
 import pytest
 
-from edge_tracker.service.mqtt import publisher
-from edge_tracker.service.mqtt.outbox import Outbox
+from tests.rigs.journals import record
 from tests.rigs.mosquitto import Mosquitto
-from tests.rigs.places import examples
-from tests.rigs.processes import eventually, running
+from tests.rigs.processes import eventually
 from tests.rigs.puppet import daemon
 from tests.rigs.videos import DOOR, MIDDLE
 
@@ -29,7 +22,7 @@ def totals(crossed):
 
 
 def saved(folder):
-    return json.loads((folder / "state/totals.json").read_text())
+    return record(folder / "state").totals
 
 
 def test_state_events_and_tracks_arrive(tmp_path, broker):
@@ -141,7 +134,7 @@ def test_the_room_count_can_be_set_and_a_retained_command_acts_once(tmp_path, br
         heard.send("relearn")
         eventually(lambda: puppet.relearned)
     assert {state["room"] for state in heard.all("state")} == {0, 7, 8}
-    assert saved(tmp_path)["room"] == 8
+    assert saved(tmp_path).room == 8
 
 
 def test_relearning_clears_a_stuck_occupant_and_the_saved_scene(tmp_path, broker):
@@ -150,7 +143,7 @@ def test_relearning_clears_a_stuck_occupant_and_the_saved_scene(tmp_path, broker
         puppet.stand()
         heard.until("state", count=1)
         assert not scene.exists()
-        puppet.hours_ahead = 1
+        puppet.clock.hours_ahead = 1
         eventually(scene.exists)
         heard.send("relearn", "PRESS")
         heard.until("state", count=0)
@@ -165,8 +158,7 @@ def test_events_from_an_outage_arrive_in_order_and_state_is_never_older_than_the
         with daemon(tmp_path, HALL + broker.section) as puppet:
             for crossed in (100, 200):
                 puppet.cross(100)
-                eventually((tmp_path / "state/totals.json").exists)
-                eventually(lambda crossed=crossed: saved(tmp_path)["lines"] == totals(crossed))
+                eventually(lambda crossed=crossed: saved(tmp_path).lines == totals(crossed))
                 broker.start()
                 eventually(lambda crossed=crossed: len({event["id"] for event in heard.crossings()}) == crossed)
                 heard.until("state", lines=totals(crossed))
@@ -190,45 +182,16 @@ def test_a_broker_that_restarts_empty_gets_everything_again(tmp_path, broker):
         heard.until("state", room=5)
 
 
-def test_a_full_queue_loses_the_oldest_events_and_says_so(tmp_path, broker):
-    broker.stop()
-    with daemon(tmp_path, HALL + broker.section, outbox := Outbox(capacity=30)) as puppet:
-        puppet.cross(20)
-        eventually(lambda: outbox.lost == 30)
-        puppet.hours_ahead = 0.01
-        broker.start()
-        broker.listen().until("health", events_lost=30)
-
-
 def test_a_frozen_broker_holds_up_neither_counting_nor_stopping(tmp_path, broker, monkeypatch):
-    monkeypatch.setattr(publisher, "FAREWELL_SECONDS", 0.1)
+    monkeypatch.setattr("edge_tracker.service.daemon.FAREWELL_SECONDS", 0.1)
     heard = broker.listen()
     with daemon(tmp_path, HALL + broker.section) as puppet:
         heard.until("state", status="starting")
         broker.process.send_signal(signal.SIGSTOP)
         puppet.cross(150)
-        eventually(lambda: saved(tmp_path)["lines"] == totals(150))
+        eventually(lambda: saved(tmp_path).lines == totals(150))
     broker.process.send_signal(signal.SIGCONT)
     eventually(lambda: heard.all("availability")[-2:] == ["online", "offline"])
-
-
-def test_a_full_disk_is_reported_and_counting_goes_on(tmp_path, broker, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    heard = broker.listen()
-    with daemon(tmp_path, HALL + broker.section) as puppet:
-        puppet.cross()
-        heard.until("state", lines=totals(1))
-        with monkeypatch.context() as disk:
-            disk.setattr(os, "fsync", full)
-            puppet.cross()
-            heard.until("state", lines=totals(2))
-            heard.until("health", problems=[f"cannot write {tmp_path}/state/totals.json: No space left on device"])
-            assert saved(tmp_path)["lines"] == totals(1)
-        puppet.hours_ahead = 0.01
-        heard.until("health", problems=[])
-        assert saved(tmp_path)["lines"] == totals(2)
 
 
 def test_removed_zones_are_withdrawn_and_a_renamed_device_leaves_nothing_behind(tmp_path, broker):
@@ -273,10 +236,3 @@ def test_the_wall_clock_moves_event_times_and_nothing_else(tmp_path, broker, mon
         ended = heard.until("events", type="track_ended")
     assert heard.all("events")[0]["time"] == 5
     assert ended["dwell_seconds"] == 0.1 and ended["time"] > 1e9
-
-
-def test_the_subscriber_in_the_docs_prints_crossings(tmp_path, broker):
-    command = sys.executable, "-c", *examples("mqtt.md", "python"), "127.0.0.1", broker.port
-    with running(*command, stdout=subprocess.PIPE) as subscriber, daemon(tmp_path, HALL + broker.section) as puppet:
-        eventually(lambda: puppet.cross() or select.select([subscriber.stdout], [], [], 0.2)[0])
-        assert subscriber.stdout.readline() == b"door in\n"

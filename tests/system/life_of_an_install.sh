@@ -67,5 +67,5 @@ until_heard availability offline
 [ ! -e /opt/edge-tracker ]
 [ ! -e /etc/systemd/system/edge-tracker.service ]
 grep sofa /etc/edge-tracker/config.toml
-grep '"room": 7' /var/lib/edge-tracker/totals.json
+grep -a '"room":7' /var/lib/edge-tracker/journal.sqlite >/dev/null
 touch /probe/passed

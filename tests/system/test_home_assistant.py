@@ -65,7 +65,7 @@ def test_the_device_appears_counts_and_obeys(tmp_path, broker):
             puppet.problem = "camera picamera: it sends no pictures"
             home.until({"sensor.hall_status": "no_camera", "binary_sensor.hall_problem": "on"})
             home.until({"sensor.hall_count": "unavailable", "binary_sensor.hall_middle_occupancy": "unavailable"})
-            home.until({"sensor.hall_door_in": "1"})
+            home.until({"sensor.hall_door_in": "1", "sensor.hall_door_in_today": "1"})
         home.until({"sensor.hall_door_in": "unavailable"})
 
         with daemon(tmp_path, HALL + broker.section):

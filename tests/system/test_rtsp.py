@@ -15,6 +15,7 @@ from edge_tracker.errors import InputError
 from edge_tracker.sources import trust
 from edge_tracker.sources.camera import connect
 from edge_tracker.sources.source import Source
+from tests.rigs.journals import record
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, memory_kb, service
 from tests.rigs.rtsp import RtspCamera
@@ -126,7 +127,7 @@ def test_50_kills_20_broker_restarts_and_20_camera_stalls_lose_nothing(tmp_path,
                         camera.reboot(0)
                         heard.until("state", status="ok")
             if states := heard.all("state"):
-                assert json.loads((tmp_path / "state/totals.json").read_text())["room"] >= states[-1]["room"]
+                assert record(tmp_path / "state").totals.room >= states[-1]["room"]
         with service(tmp_path):
             one_more_crossing(heard)
     published = [state["lines"]["door"]["in"] for state in heard.all("state")]

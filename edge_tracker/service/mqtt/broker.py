@@ -8,18 +8,32 @@ import ssl
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
-from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
+from edge_tracker.config.names import topic
 from edge_tracker.config.settings import Broker
 from edge_tracker.errors import InputError
+from edge_tracker.service.mqtt import tls
+from edge_tracker.service.mqtt.discovery import discovery_topic
 
 KEEP_ALIVE_SECONDS = 15
 ANSWER_SECONDS = 5.0
 MOST_IN_FLIGHT = 100
-BAD_LOGIN = (134, 135)
+OLD_PROTOCOL, BAD_LOGIN, NOT_AUTHORISED = 132, 134, 135
+
+Answered = Callable[[str | None], object]
+"""Takes why the broker refused a message, or None if it has it."""
+
+
+class Message(NamedTuple):
+    topic: str
+    payload: str
+    retain: bool = False
 
 
 class Connection:
@@ -31,18 +45,15 @@ class Connection:
     def __init__(self, broker: Broker, client_id: str, will: tuple[str, str] | None = None) -> None:
         """Block until the broker has accepted the login, or raise an InputError that says why not."""
         self.received: deque[MQTTMessage] = deque()
-        self._answer: ReasonCode | None = None
-        self._in_flight: deque[tuple[MQTTMessageInfo, Callable[[], object] | None]] = deque()
-        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
-        client.max_inflight_messages_set(0)  # `has_room` is the limit
-        client.on_connect = lambda _client, _data, _flags, answer, _properties: setattr(self, "_answer", answer)
-        client.on_message = lambda _client, _data, message: self.received.append(message)
-        client.on_socket_open = lambda _client, _data, link: _send_at_once(link)
-        client.username_pw_set(broker.username, broker.password)
-        if will:
-            client.will_set(*will, qos=1, retain=True)
+        self._broker = broker
+        self._in_flight: dict[int, tuple[str, Answered | None]] = {}
+        self._most_in_flight = MOST_IN_FLIGHT
         try:
-            self._log_in(broker)
+            # Only MQTT 5 tells of a message that the broker's ACL denies.
+            if not self._log_in(MQTTProtocolVersion.MQTTv5, client_id, will):
+                self.close(cleanly=False)
+                self._log_in(MQTTProtocolVersion.MQTTv311, client_id, will)
+            self._check_answer()
         except (OSError, ValueError) as error:
             self.close(cleanly=False)
             raise InputError(f"broker {broker}: {_cause(error)}") from None
@@ -53,18 +64,29 @@ class Connection:
 
     @property
     def has_room(self) -> bool:
-        return self.alive and len(self._in_flight) < MOST_IN_FLIGHT
+        return self.alive and len(self._in_flight) < self._most_in_flight
 
     @property
     def idle(self) -> bool:
-        """The broker has everything that was sent."""
+        """The broker has answered everything that was sent."""
         return self.alive and not self._in_flight
 
     def subscribe(self, topics: list[str]) -> None:
         self._client.subscribe([(topic, 1) for topic in topics])
 
-    def send(self, topic: str, payload: str, *, retain: bool, delivered: Callable[[], object] | None = None) -> None:
-        self._in_flight.append((self._client.publish(topic, payload, 1, retain), delivered))
+    def retained(self, topics: list[str]) -> dict[str, bytes]:
+        """Subscribe, and wait for the messages that the broker has kept. They come before its next answer."""
+        done: list[bool] = []
+        self._client.on_unsubscribe = lambda *_: done.append(True)
+        self._client.subscribe([(topic, 0) for topic in topics])
+        self._client.unsubscribe("edge-tracker/none")
+        self.wait(lambda: bool(done), ANSWER_SECONDS)
+        kept = {message.topic: bytes(message.payload) for message in self.received}
+        self.received.clear()
+        return kept
+
+    def send(self, topic: str, payload: str, *, retain: bool, answered: Answered | None = None) -> None:
+        self._in_flight[self._client.publish(topic, payload, 1, retain).mid] = topic, answered
 
     def offer(self, topic: str, payload: str) -> None:
         """Send at QoS 0, unless the broker is behind: paho would pile such messages up without bound."""
@@ -74,14 +96,17 @@ class Connection:
     def exchange(self, timeout: float = 0.0) -> None:
         """Read what has come, write what is waiting and keep the connection alive."""
         for _ in range(MOST_IN_FLIGHT):
-            before = len(self.received)
+            before = len(self.received), len(self._in_flight)
             self._client.loop(timeout)
-            if len(self.received) == before:
+            if (len(self.received), len(self._in_flight)) == before:
                 break
-        # Asking is cheaper than paho's `on_publish`, and a broker confirms in order.
-        while self._in_flight and not self._in_flight[0][0].rc and self._in_flight[0][0].is_published():
-            if delivered := self._in_flight.popleft()[1]:
-                delivered()
+            timeout = 0.0
+
+    def wait(self, condition: Callable[[], bool], seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not condition() and self.alive and time.monotonic() < deadline:
+            self.exchange(min(seconds, 0.1))
+        return condition()
 
     def close(self, *, cleanly: bool) -> None:
         """Unless it is closed cleanly, the broker publishes the will."""
@@ -90,39 +115,93 @@ class Connection:
         if link := self._client.socket():
             link.close()
 
-    def _log_in(self, broker: Broker) -> None:
+    def _log_in(self, protocol: MQTTProtocolVersion, client_id: str, will: tuple[str, str] | None) -> bool:
+        """False if the broker may speak only an older protocol."""
+        broker = self._broker
+        self._answer: ReasonCode | None = None
+        self._client = client = Client(
+            CallbackAPIVersion.VERSION2, client_id, protocol=protocol, reconnect_on_failure=False
+        )
+        client.max_inflight_messages_set(0)  # `has_room` is the limit
+        client.on_connect = lambda _client, _data, _flags, answer, properties: self._connected(answer, properties)
+        client.on_publish = lambda _client, _data, number, answer, _properties: self._published(number, answer)
+        client.on_message = lambda _client, _data, message: self.received.append(message)
+        client.on_socket_open = lambda _client, _data, link: self._opened(link)
+        client.username_pw_set(broker.username, broker.password)
+        if will:
+            client.will_set(*will, qos=1, retain=True)
         if broker.tls:
-            try:
-                self._client.tls_set_context(ssl.create_default_context(cafile=broker.ca_file))
-            except OSError as error:
-                raise InputError(f"mqtt.ca_file {broker.ca_file}: {error.strerror}") from None
-        self._client.connect(broker.host, broker.port, KEEP_ALIVE_SECONDS)
-        deadline = time.monotonic() + ANSWER_SECONDS
-        while self._answer is None and self.alive and time.monotonic() < deadline:
-            self.exchange(0.1)
+            client.tls_set_context(tls.context_for(broker))
+        client.connect(broker.host, broker.port, KEEP_ALIVE_SECONDS)
+        self.wait(lambda: self._answer is not None, ANSWER_SECONDS)
+        return self.alive if self._answer is None else self._answer.value != OLD_PROTOCOL
+
+    def _check_answer(self) -> None:
         if self._answer is None:
             raise InputError("it did not answer as an MQTT broker; are mqtt.port and mqtt.tls right?")
-        if self._answer.value in BAD_LOGIN:
+        if self._answer.value in (BAD_LOGIN, NOT_AUTHORISED):
             raise InputError("it refused the login; check the user name and password")
         if self._answer.is_failure:
             raise InputError(f"it refused the connection: {self._answer}")
 
+    def _opened(self, link: object) -> None:
+        """Before the login is sent."""
+        assert isinstance(link, socket.socket)
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or an event would wait 40 ms behind the state
+        if isinstance(link, ssl.SSLSocket):
+            tls.verify_address(link, self._broker.host)
 
-def try_login(broker: Broker) -> None:
-    """Raise an InputError that says why the broker cannot be used."""
-    # Under the service's own client id, this would throw a running service off the broker.
-    Connection(broker, f"edge_check_{os.urandom(4).hex()}").close(cleanly=True)
+    def _connected(self, answer: ReasonCode, properties: Properties | None) -> None:
+        self._answer = answer
+        self._most_in_flight = min(MOST_IN_FLIGHT, getattr(properties, "ReceiveMaximum", MOST_IN_FLIGHT))
+
+    def _published(self, number: int, answer: ReasonCode) -> None:
+        place, answered = self._in_flight.pop(number, ("", None))
+        if answered:
+            answered(f"broker {self._broker}: {_refusal(place, answer)}" if answer.is_failure else None)
 
 
-def _send_at_once(link: object) -> None:
-    """Or an event would wait 40 ms behind the state that goes before it."""
-    assert isinstance(link, socket.socket)
-    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def visit(broker: Broker) -> Connection:
+    """Under the service's own client id, this would throw a running service off the broker."""
+    return Connection(broker, f"edge_check_{os.urandom(4).hex()}")
+
+
+def send_alone(broker: Broker, message: Message) -> None:
+    """Over a connection of its own. Raise an InputError unless the broker takes it."""
+    connection, answers = visit(broker), list[str | None]()
+    connection.send(*message[:2], retain=message.retain, answered=answers.append)
+    connection.wait(lambda: bool(answers), ANSWER_SECONDS)
+    connection.close(cleanly=True)
+    unanswered = f"broker {broker}: it did not take a message; does its ACL allow {message.topic}?"
+    if refusal := answers[0] if answers else unanswered:
+        raise InputError(refusal)
+
+
+def try_login(broker: Broker, name: str | None = None) -> None:
+    """Raise an InputError that says why the broker cannot be used. With the device's name, its ACL is tried too."""
+    if not name:
+        visit(broker).close(cleanly=True)
+        return
+    # Beside the real topics, where no subscriber takes the message for news.
+    send_alone(broker, Message(topic(name, "check"), ""))
+    if broker.discovery:
+        send_alone(broker, Message(discovery_topic(name).removesuffix("config") + "check", ""))
+
+
+def _refusal(place: str, answer: ReasonCode) -> str:
+    if answer.value != NOT_AUTHORISED:
+        return f"it refuses messages: {answer}"
+    levels = place.split("/")
+    if levels[0] == "homeassistant":
+        return (
+            f"its ACL denies Home Assistant's discovery; allow {'/'.join(levels[:3])}/#, or set mqtt.discovery = false"
+        )
+    return f"its ACL denies this device's topics; allow {'/'.join(levels[:2])}/#"
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return f"its certificate is not trusted ({error.verify_message}); check mqtt.host and mqtt.ca_file"
+        return tls.untrusted(error.verify_message)
     if isinstance(error, ssl.SSLError):
         return f"TLS failed ({error.reason}); does this port speak TLS?"
     return getattr(error, "strerror", None) or str(error)

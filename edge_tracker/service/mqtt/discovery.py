@@ -9,7 +9,8 @@ from typing import Any
 from edge_tracker import __version__
 from edge_tracker.config.names import slug, topic
 from edge_tracker.counting import Layout
-from edge_tracker.service.messages import MOST_IN_ROOM, encode
+from edge_tracker.history.database import encode
+from edge_tracker.service.messages import MOST_IN_ROOM
 
 Component = dict[str, Any]
 
@@ -69,6 +70,8 @@ def components(name: str, layout: Layout) -> dict[str, Component]:
         for direction in ("in", "out"):
             total = _when_known(f"{line} {direction}", state, _lookup("lines", line, direction))
             found[f"sensor-line_{slug(line)}_{direction}"] = total | {"state_class": "total_increasing"}
+            today = _when_known(f"{line} {direction} today", state, _lookup("today", line, direction))
+            found[f"sensor-line_{slug(line)}_{direction}_today"] = today | {"state_class": "total_increasing"}
     if layout.lines:
         found["number-room"] = _reading("Room count", state, "value_json.room")
         found["number-room"] |= {"command_topic": topic(name, "room/set"), "min": 0, "max": MOST_IN_ROOM, "mode": "box"}
@@ -87,7 +90,7 @@ def _platform(key: str) -> Component:
 
 def _lookup(group: str, name: str, key: str) -> str:
     """The name goes in as a quoted string, so none of its characters can act in the template."""
-    return f"value_json.{group}.get({json.dumps(name, ensure_ascii=False)}, {{}}).get('{key}')"
+    return f"value_json.get('{group}', {{}}).get({json.dumps(name, ensure_ascii=False)}, {{}}).get('{key}')"
 
 
 def _reading(label: str, source: str, value: str) -> Component:

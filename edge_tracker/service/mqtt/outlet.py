@@ -3,58 +3,65 @@
 from __future__ import annotations
 
 import logging
+import math
+import time
 from collections.abc import Iterator
 
-from edge_tracker.config.names import topic
+from edge_tracker.config.names import owner_mark, topic
 from edge_tracker.config.settings import Broker, Settings
+from edge_tracker.counting import Layout
 from edge_tracker.frame import Frame
 from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
 from edge_tracker.service.mqtt import discovery
-from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.mqtt.broker import Message
+from edge_tracker.service.mqtt.claims import CLAIM
 from edge_tracker.service.mqtt.publisher import Publisher
-from edge_tracker.service.outlet import Outlet, Relearn, SetRoom
-from edge_tracker.service.store import Record
+from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.outlet import Relearn, SetRoom
+from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Track
 
 log = logging.getLogger(__name__)
 
 MOST_ENTITIES = 500
 """Remembered, removed ones included: Home Assistant may be down when it is first told to drop one."""
+MOST_QUESTIONS, LONGEST_QUESTION = 100, 64
+MOST_ANSWERS = 4
+"""At a time, so that subscribers who catch up do not hold up counting."""
+TWIN_SECONDS = 30.0
+"""A device that waits for our name asks more often than this."""
 
 
-class MqttOutlet(Outlet):
-    """Notes in `record` what it leaves on the broker, and clears what an earlier config left there."""
+class MqttOutlet:
+    """Notes in the journal what it leaves on the broker, and clears what an earlier config left there."""
 
-    def __init__(self, settings: Settings, broker: Broker, record: Record, outbox: Outbox) -> None:
+    def __init__(self, settings: Settings, broker: Broker, store: Store, outbox: Outbox) -> None:
         self._name = name = settings.name
-        self._record, self._outbox = record, outbox
+        self._broker, self._record, self._outbox = broker, store.journal.record, outbox
         self._tracks_period = 1 / broker.tracks_per_second if broker.tracks_per_second else None
         self._tracks_due, self._had_tracks = 0.0, False
-        subscriptions = [topic(name, "room/set"), topic(name, "relearn")]
+        self._questions: dict[str, None] = {}
+        self._twin_heard_at = -math.inf
+        subscriptions = [topic(name, leaf) for leaf in ("room/set", "relearn", "events/get", CLAIM)]
         subscriptions += [discovery.STATUS_TOPIC] if broker.discovery else []
-        self._publisher = Publisher(broker, name, subscriptions, outbox)
-        record.name = old = record.name or name
-        if old != name:
-            left_behind = [topic(old, leaf) for leaf in ("availability", "state", "health")]
-            for place in (discovery.discovery_topic(old), *left_behind):
-                self._publisher.retain(place, "")
-        self._components = components = discovery.components(name, settings.layout)
-        self._removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
-        if broker.discovery:
-            record.entities = [*self._removed, *components]
-            self._announce(components)
-        elif record.entities:
-            self._publisher.retain(discovery.discovery_topic(name), "")
+        former = self._former_name(owner_mark(store.folder) if store.folder and store.folder.exists() else None)
+        self._publisher = Publisher(broker, name, subscriptions, outbox, former)
+        self._describe(settings.layout)
 
     @property
-    def events_lost(self) -> int:
-        return self._outbox.lost
+    def problem(self) -> str | None:
+        if time.monotonic() - self._twin_heard_at < TWIN_SECONDS:
+            return f"another device is also named {self._name!r}, and cannot publish; give one of them another name"
+        return self._publisher.problem
 
-    def report(self, state: str, events: list[str], *, available: bool) -> None:
+    def adopt(self, settings: Settings) -> bool:
+        if same := (settings.name, settings.broker) == (self._name, self._broker):
+            self._describe(settings.layout)
+        return same
+
+    def report(self, state: str, *, available: bool) -> None:
         self._publisher.retain(topic(self._name, "state"), state)
         self._publisher.set_available(available)
-        for event in events:
-            self._outbox.add(event)
         self._publisher.flush()
 
     def health(self, message: str) -> None:
@@ -62,6 +69,8 @@ class MqttOutlet(Outlet):
 
     def tracks(self, tracks: list[Track], frame: Frame) -> None:
         """While nobody is there, one empty list is enough."""
+        if len(self._outbox) > 10:  # a backlog goes out with every frame
+            self._publisher.flush()
         if self._tracks_period and (tracks or self._had_tracks) and frame.seconds >= self._tracks_due:
             self._tracks_due = max(self._tracks_due + self._tracks_period, frame.seconds + self._tracks_period / 2)
             self._had_tracks = bool(tracks)
@@ -76,15 +85,52 @@ class MqttOutlet(Outlet):
                     self._greet_home_assistant()
             elif message.topic == topic(self._name, "relearn"):
                 yield Relearn()
+            elif message.topic == topic(self._name, "events/get"):
+                if len(self._questions) < MOST_QUESTIONS and len(message.payload) <= LONGEST_QUESTION:
+                    self._questions[message.payload.decode(errors="replace").strip()] = None
+            elif message.topic == topic(self._name, CLAIM):
+                self._twin_heard_at = time.monotonic() if message.payload else self._twin_heard_at
+                self._publisher.repeat_retained(topic(self._name, "health"))
             elif (people := _people(message.payload)) is not None:
                 yield SetRoom(people)
             elif message.payload:  # an empty one only clears a retained command
                 log.warning("%s takes a whole number from 0 to %d", message.topic, MOST_IN_ROOM)
-        if self._record.name != self._name and self._publisher.delivered:
+        self._answer_questions()
+        self._note_name()
+
+    def close(self, patience: float) -> None:
+        self._publisher.close(patience)
+        self._note_name()
+
+    def _former_name(self, owner: str | None) -> str | None:
+        """The name to clear from the broker. A copy of another device's folder has none: that name is the other's."""
+        record = self._record
+        record.name, record.owner = record.name or self._name, record.owner or owner
+        if record.name != self._name and record.owner != owner:
+            record.name, record.owner = self._name, owner
+            self._outbox.disown()
+        return record.name if record.name != self._name else None
+
+    def _note_name(self) -> None:
+        if not self._publisher.former:
             self._record.name = self._name
 
-    def close(self) -> None:
-        self._publisher.close()
+    def _answer_questions(self) -> None:
+        for after in list(self._questions)[:MOST_ANSWERS]:
+            if not self._publisher.is_ready(answers := topic(self._name, "events/missed")):
+                break
+            self._publisher.send(Message(answers, self._outbox.repeat(after)))
+            del self._questions[after]
+
+    def _describe(self, layout: Layout) -> None:
+        record = self._record
+        self._components = components = discovery.components(self._name, layout)
+        self._removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
+        if self._broker.discovery:
+            record.entities = [*self._removed, *components]
+            self._announce(components)
+        elif record.entities:
+            self._publisher.retain(discovery.discovery_topic(self._name), "")
 
     def _announce(self, components: dict[str, discovery.Component]) -> None:
         announcement = discovery.announcement(self._name, components, self._removed)

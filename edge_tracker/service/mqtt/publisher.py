@@ -3,42 +3,61 @@
 from __future__ import annotations
 
 import logging
-import threading
 import time
 from collections.abc import Iterator
-from queue import SimpleQueue
+from functools import partial
 
 from paho.mqtt.client import MQTTMessage
 
-from edge_tracker.config.names import slug, topic
+from edge_tracker.config.names import topic
 from edge_tracker.config.settings import Broker
-from edge_tracker.errors import InputError
-from edge_tracker.service.mqtt.broker import Connection
-from edge_tracker.service.mqtt.outbox import Outbox
+from edge_tracker.service.mqtt.broker import Connection, Message
+from edge_tracker.service.mqtt.dialler import Dialled, Dialler
+from edge_tracker.service.mqtt.discovery import discovery_topic
+from edge_tracker.service.outbox import Outbox
 
 log = logging.getLogger(__name__)
 
-FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2.0, 10.0
-FAREWELL_SECONDS = 3.0
+TRIAL_SECONDS = 0.02
+"""How long a frame may be held up for the answer to the first message on a topic."""
+SHORT_LIFE_SECONDS, SHORT_LIVES = 15.0, 3
 
 
 class Publisher:
-    """Holds the latest value of each retained topic, and sends them all again on every connection."""
+    """Holds the latest value of each retained topic, and sends them all again on every connection.
 
-    def __init__(self, broker: Broker, name: str, subscriptions: list[str], outbox: Outbox) -> None:
+    It clears what the device left on the broker under a `former` name, unless another device goes by that.
+    """
+
+    def __init__(
+        self, broker: Broker, name: str, subscriptions: list[str], outbox: Outbox, former: str | None = None
+    ) -> None:
         self._broker, self._name, self._subscriptions, self._outbox = broker, name, subscriptions, outbox
-        self._availability = topic(name, "availability")
+        self._availability, self._events = topic(name, "availability"), topic(name, "events")
         self._retained = {self._availability: "offline"}
         self._unsent: dict[str, str] = {}
+        self._refusals: dict[str, str] = {}
+        self._proven: set[str] = set()
+        self._on_trial = False
         self._connection: Connection | None = None
-        self._dialled: SimpleQueue[Connection] = SimpleQueue()
-        self._closing = threading.Event()
-        self._dial(after=0.0)
+        self._connected_at, self._short_lives = 0.0, 0
+        self._clearing = False
+        self._dialler = Dialler(broker, name, former)
+
+    @property
+    def problem(self) -> str | None:
+        return self._refusals.get(self._events) or min(self._refusals.values(), default=None)
+
+    @property
+    def former(self) -> str | None:
+        """Until it has been seen to."""
+        return self._dialler.former
 
     @property
     def delivered(self) -> bool:
-        """The broker has everything."""
-        return bool(self._connection and self._connection.idle and not self._unsent and not self._outbox)
+        """The broker has everything that it will take."""
+        events = self._outbox and self._events not in self._refusals
+        return bool(self._connection and self._connection.idle and not self._waiting() and not events)
 
     def retain(self, topic: str, payload: str) -> None:
         if self._retained.get(topic) != payload:
@@ -47,69 +66,115 @@ class Publisher:
     def set_available(self, available: bool) -> None:
         self.retain(self._availability, "online" if available else "offline")
 
-    def repeat_retained(self) -> None:
-        self._unsent = dict(self._retained)
+    def repeat_retained(self, *topics: str) -> None:
+        """All of them, if none is named."""
+        self._unsent |= {place: self._retained[place] for place in topics or self._retained if place in self._retained}
 
     def offer(self, topic: str, payload: str) -> None:
         if connection := self._caught_up():
             connection.offer(topic, payload)
 
+    def is_ready(self, topic: str) -> bool:
+        """A topic's first message goes alone: a broker that denies it may hang up, and its answer must not be lost."""
+        if not (connection := self._connection) or topic in self._refusals:
+            return False
+        if self._on_trial or topic not in self._proven:
+            return connection.wait(lambda: connection.idle, TRIAL_SECONDS) and topic not in self._refusals
+        return connection.has_room
+
+    def send(self, message: Message, number: int | None = None) -> None:
+        """Once `is_ready` has said so. An event comes with its `number`."""
+        assert self._connection
+        self._on_trial = message.topic not in self._proven
+        self._connection.send(*message[:2], retain=message.retain, answered=partial(self._answered, message, number))
+
     def flush(self) -> None:
         """Send retained values, then availability, then events, so that each finds the ones before it current."""
-        if not (connection := self._caught_up()):
+        if not self._caught_up():
             return
-        while self._unsent and connection.has_room:
-            first = min(self._unsent, key=self._availability.__eq__)
-            connection.send(first, self._unsent.pop(first), retain=True)
-        while connection.has_room and (event := self._outbox.take()):
-            connection.send(topic(self._name, "events"), event, retain=False, delivered=self._outbox.confirm_oldest)
+        while waiting := self._waiting():
+            if not self.is_ready(first := min(waiting, key=self._availability.__eq__)):
+                return
+            self.send(Message(first, self._unsent.pop(first), retain=True))
+        while self._outbox and self.is_ready(self._events) and (event := self._outbox.take()):
+            self.send(Message(self._events, event[1]), event[0])
 
     def exchange(self) -> Iterator[MQTTMessage]:
         """Look after the connection, and give the messages that have come. Call it several times a second."""
-        if not self._dialled.empty():
-            self._connection = self._dialled.get()
-            self._connection.subscribe(self._subscriptions)
-            self.repeat_retained()
-            log.info("broker %s: connected, publishing under %s", self._broker, topic(self._name, ""))
+        if dialled := self._dialler.take():
+            self._begin(dialled)
         if connection := self._connection:
             connection.exchange()
-            self.flush()
+            for message in self._dialler.accepted():
+                self._allow(message)
             while connection.received:
                 yield connection.received.popleft()
+            self.flush()
+            if self._clearing and connection.idle and not self._waiting():
+                self._clearing, self._dialler.former = False, None
             if not connection.alive:
-                log.warning("broker %s: the connection was lost", self._broker)
-                self._connection = None
-                self._outbox.rewind()
-                self._dial(after=FIRST_RETRY_SECONDS)
+                self._end()
 
-    def close(self) -> None:
+    def close(self, patience: float) -> None:
         """Say goodbye, but do not wait long for a broker that is down."""
         self.set_available(False)
-        deadline = time.monotonic() + FAREWELL_SECONDS
-        while not self.delivered and time.monotonic() < deadline:
+        deadline = time.monotonic() + patience
+        while not self.delivered and not self._dialler.failed and time.monotonic() < deadline:
             list(self.exchange())
-            time.sleep(0.01)
-        self._closing.set()
+            time.sleep(0.005)
+        self._dialler.close()
         if self._connection:
             self._connection.close(cleanly=self.delivered)
         self._outbox.rewind()
+
+    def _begin(self, dialled: Dialled) -> None:
+        self._connection, self._connected_at = dialled.connection, time.monotonic()
+        self._connection.subscribe(self._subscriptions)
+        self._unsent, self._proven, self._on_trial = {}, set(), False
+        self._clearing = dialled.former_in_use is not None
+        if (former := self.former) and dialled.former_in_use is False:
+            left_behind = [topic(former, leaf) for leaf in ("availability", "state", "health")]
+            self._unsent = dict.fromkeys((discovery_topic(former), *left_behind), "")
+        self.repeat_retained()
+
+    def _end(self) -> None:
+        self._short_lives = self._short_lives + 1 if time.monotonic() - self._connected_at < SHORT_LIFE_SECONDS else 0
+        hint = f" again; is another device named {self._name!r}?" if self._short_lives >= SHORT_LIVES else ""
+        log.warning("broker %s: the connection was lost%s", self._broker, hint)
+        self._connection = None
+        self._outbox.rewind()
+        self._dialler.dial_again()
+
+    def _waiting(self) -> list[str]:
+        return [place for place in self._unsent if place not in self._refusals]
+
+    def _answered(self, message: Message, number: int | None, refusal: str | None) -> None:
+        place, self._on_trial = message.topic, False
+        if not refusal:
+            if place == self._availability and place not in self._proven:
+                log.info("broker %s: connected, publishing under %s", self._broker, topic(self._name, ""))
+            self._proven.add(place)
+            if number:
+                self._outbox.confirm(number)
+        elif message.retain and place not in self._retained:  # the former name is no longer ours to clear
+            self._dialler.former = None
+        elif place not in self._refusals:
+            self._refusals[place] = refusal
+            self._dialler.keep_trying(lambda: message._replace(payload=self._retained.get(place, message.payload)))
+            if number:
+                self._outbox.rewind()
+
+    def _allow(self, message: Message) -> None:
+        del self._refusals[message.topic]
+        self.repeat_retained(message.topic)
+        if message.topic == self._events:
+            self._outbox.rewind()
+            if (event := self._outbox.take()) and event[1] == message.payload:
+                self._outbox.confirm(event[0])
+            self._outbox.rewind()
 
     def _caught_up(self) -> Connection | None:
         """Writing to a broker that has died discards its unread confirmations, and those events would go twice."""
         if self._connection and self._outbox.awaits_confirmation:
             self._connection.exchange()
         return self._connection
-
-    def _dial(self, after: float) -> None:
-        threading.Thread(target=self._keep_dialling, args=(after,), name="broker", daemon=True).start()
-
-    def _keep_dialling(self, delay: float) -> None:
-        while not self._closing.wait(delay):
-            try:
-                connection = Connection(self._broker, f"edge_{slug(self._name)}", (self._availability, "offline"))
-            except InputError as error:
-                log.warning("%s", error)
-                delay = min(max(2 * delay, FIRST_RETRY_SECONDS), LONGEST_RETRY_SECONDS)
-            else:
-                return connection.close(cleanly=True) if self._closing.is_set() else self._dialled.put(connection)
-        return None
