@@ -10,6 +10,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -42,7 +43,11 @@ class Statement:
 def rewritten(text: str, values: Values, moves: Mapping[KeyPath, str | None]) -> str:
     """The text, meaning `values`. `moves` renames or deletes tables first, so that their comments keep their place."""
     ending = "" if text.endswith("\n") or not text else "\n"  # or a new key may join the last line
-    text = "".join(_moved(statement, moves) for statement in _statements(text + ending))
+    pieces = [_moved(statement, moves) for statement in _statements(text + ending)]
+    text = ""
+    for previous, piece in pairwise([None, *pieces]):
+        if not (previous == "" and piece == "\n" and text.endswith("\n\n")):  # a deleted table leaves one gap, not two
+            text += piece or ""
     statements = _statements(text)
     for path, value in _differences(tomllib.loads(text), values):
         if holder := next((statement for statement in statements if statement.holds(path)), None):

@@ -124,6 +124,7 @@ def test_deleting_the_last_line_does_not_shut_later_ones_out_of_the_room():
     edit = unchanged(BY_HAND)
     del edit.after.markings[id_of(edit, "door")]
     assert meaning(edited(BY_HAND, edit)).room.lines is None
+    assert 'password = "old secret"\n\n# More zones\n' in edited(BY_HAND, edit)
 
 
 @pytest.mark.parametrize("text", STYLES)

@@ -4,6 +4,9 @@ import { same } from "./draft.js";
 import { $, fill } from "./panel.js";
 import { call } from "./server.js";
 
+const ACCEPTED = ["The broker accepts this login.", "good"];
+const NO_BROKER = ["Without a broker, events are only printed.", "quiet"];
+
 let attempt = {};
 
 export function forgetVerdict() {
@@ -14,8 +17,7 @@ export function forgetVerdict() {
 async function logIn(edit) {
   const mine = (attempt = { login: edit.after.broker, verdict: ["Logging in…", "quiet"] });
   const { broker, problem } = await call("POST", "broker", edit).catch((error) => ({ problem: error.message }));
-  const accepted = broker ? ["The broker accepts this login.", "good"] : ["Without a broker, events are only printed.", "quiet"];
-  Object.assign(mine, { name: broker, verdict: problem ? [problem, "warning"] : accepted });
+  Object.assign(mine, { name: broker, verdict: problem ? [problem, "warning"] : broker ? ACCEPTED : NO_BROKER });
 }
 
 export function showBroker(draft, typing) {

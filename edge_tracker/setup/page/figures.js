@@ -46,9 +46,10 @@ export function drawn(figures, size) {
   const dot = ({ role, at: [cx, cy] }) => element("circle", { cx, cy, r: role === "corner" ? 6 : 3, class: role });
   const lines = figures.filter(({ kind, points }) => kind === "lines" && points.length > 1);
   const areas = figures.filter(({ kind }) => kind !== "lines");
-  for (const { points } of lines) for (const inwards of [2, 16, ARROW - 4]) labels.keepClear(beside(points, inwards), [14, 14]);
-  for (const { points } of areas) if (areaOf(points) < SMALL_SIDE ** 2) for (const at of points) labels.keepClear(at, [6, 6]);
-  for (const { at } of figures.flatMap(({ handles }) => handles)) labels.keepClear(at, [14, 14]);
+  const arrows = lines.flatMap(({ points }) => [2, 16, ARROW - 4].map((inwards) => beside(points, inwards)));
+  const smallAreas = areas.flatMap(({ points }) => (areaOf(points) < SMALL_SIDE ** 2 ? points : []));
+  const handles = figures.flatMap((figure) => figure.handles.map(({ at }) => at));
+  for (const at of [...arrows, ...smallAreas, ...handles]) labels.keepClear(at, [14, 14]);
   const ways = lines.map((line) => group(line, label(labels.place("in", "", beside(line.points, ARROW + 17)))));
   const captions = [...lines, ...areas].filter(({ name }) => name).map((figure) => {
     const wish = figure.kind === "lines" ? beside(figure.points, -20) : centre(figure.points);

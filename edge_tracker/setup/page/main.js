@@ -124,13 +124,17 @@ function take(reply, edit) {
 
 async function tryOut() {
   const { edit } = draft;
-  const lost = ({ message }) => ({ ...answer, status: { ...answer.status, ...UNKNOWN, problem: message }, news: null, message: null });
-  take(await call("PUT", `${TAB}/draft`, edit, 8).catch(lost), edit);
+  try {
+    take(await call("PUT", `${TAB}/draft`, edit, 8), edit);
+  } catch (error) {
+    Object.assign(answer.status, UNKNOWN, { problem: error.message });
+    refresh();
+  }
 }
 
 async function save() {
   sketch.complete();
-  if (sketch.corners.length) throw new Error(`Not saved: the ${NOUNS[sketch.tool]} is not finished. Add to it, or press Undo.`);
+  if (sketch.corners.length) throw new Error(`Not saved: the ${NOUNS[sketch.tool]} is not finished. Finish or undo it.`);
   if (draft.clashes.size) throw new Error("Not saved: first choose whose change to keep.");
   for (const form of forms) form.applyTo(draft);
   actions.commit();
@@ -173,7 +177,9 @@ function on(target, type, action) {
   });
 }
 
-for (const button of $$("#tools [value]")) on(button, "click", () => sketch.use(sketch.tool === button.value ? null : button.value));
+for (const button of $$("#tools [value]")) {
+  on(button, "click", () => sketch.use(sketch.tool === button.value ? null : button.value));
+}
 for (const input of $$("[data-setting]")) {
   for (const type of ["input", "change"]) on(input, type, () => (draft.after[input.dataset.setting] = read(input)));
 }
@@ -183,7 +189,7 @@ for (const form of forms) {
     event.preventDefault();
     form.applyTo(draft);
     if (form === brokerForm) forgetVerdict();
-    else answer.status = { ...answer.status, ...WAITING };
+    else Object.assign(answer.status, WAITING);
   });
 }
 on($("#turn"), "click", () => {
@@ -202,7 +208,9 @@ on($("#undo"), "click", undo);
 on($("#dismiss"), "click", () => say(""));
 on($("#save"), "click", () => inTurn(save));
 on($("#finish"), "click", () => inTurn(finish));
-addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input") && undo());
+addEventListener("keydown", ({ ctrlKey, metaKey, key, target }) => {
+  if ((ctrlKey || metaKey) && key === "z" && !target.matches("input")) undo();
+});
 addEventListener("beforeunload", (event) => !ended && unsaved() && event.preventDefault());
 addEventListener("pagehide", () => navigator.sendBeacon(`${TAB}/leave`));
 

@@ -10,6 +10,8 @@ const EVENTS = {
   zone_left: (name) => `left ${name}`,
   line_crossed: (name, direction) => `crossed ${name}, going ${direction}`,
 };
+const WELL_PLACED = ["Size, angle and light look good.", "good"];
+const UNMEASURED = ["Walk through the picture to check it.", "quiet"];
 const NOTICE_MS = 5000;
 let noticeTimer;
 
@@ -45,8 +47,7 @@ export function showStatus({ camera, problem, count, advice, measured, events },
   $("#count-caption").textContent = count === null ? "count unknown" : "in view";
   fill($("#camera-verdict"), problem ? [problem, "warning"] : ["The camera sends pictures.", "good"]);
 
-  const verdict = measured ? ["Size, angle and light look good.", "good"] : ["Walk through the picture to check it.", "quiet"];
-  fill($("#advice"), ...(advice.length ? advice.map((text) => [text, "warning"]) : [verdict]));
+  fill($("#advice"), ...(advice.length ? advice.map((text) => [text, "warning"]) : [measured ? WELL_PLACED : UNMEASURED]));
   const news = events.flatMap(({ type, track_id, line, zone, direction }) => {
     const place = line ?? zone;
     const stands = type in EVENTS && (!place || place in markings);

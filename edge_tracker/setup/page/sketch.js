@@ -27,7 +27,8 @@ export class Sketch {
     svg.addEventListener("pointerup", (event) => event.isPrimary && this.#press && this.#up(event));
     svg.addEventListener("pointercancel", () => this.#cancel());
     // A finger scrolls the page, unless it draws or holds what it has chosen before.
-    svg.addEventListener("touchstart", (event) => (this.tool || this.#press?.held) && event.preventDefault(), { passive: false });
+    const hold = (event) => (this.tool || this.#press?.held) && event.preventDefault();
+    svg.addEventListener("touchstart", hold, { passive: false });
     svg.addEventListener("keydown", (event) => this.#key(event));
     new ResizeObserver(() => this.draw()).observe(svg);
   }
