@@ -4,7 +4,7 @@ import { clamped, distance } from "./geometry.js";
 
 const LABEL_HEIGHT = 22;
 const PADDING = 7;
-const WIDEST = 230;
+const WIDEST = 340;
 const WIDEST_SHARE = 0.6;
 const STEPS = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
