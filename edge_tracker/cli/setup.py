@@ -9,13 +9,14 @@ import secrets
 import signal
 import socket
 
-from edge_tracker.cli import add_config_argument
+from edge_tracker.cli import add_config_argument, add_state_argument
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_argument(parser, "it need not exist yet")
+    add_state_argument(parser)
     parser.add_argument(
         "--host", default="127.0.0.1", help="0.0.0.0 opens the page to your network (default: this device only)"
     )
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
 
     file, token = ConfigFile(args.config), secrets.token_hex(12)
     handover = Handover(args.config, file.load())
-    session = Session(file, handover)
+    session = Session(file, handover, args.state)
     # Also when the SSH connection drops, or a paused service would stay paused.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: session.finish())

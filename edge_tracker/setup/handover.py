@@ -21,8 +21,8 @@ class Handover:
     """A Pi or USB camera serves one program at a time, so the service pauses while the page needs its camera."""
 
     def __init__(self, path: Path, config: Config) -> None:
-        installed = path.resolve() == INSTALLED_CONFIG.resolve() and shutil.which("systemctl")
-        self._running = bool(installed) and _systemctl("is-active")
+        self.is_installed = path.resolve() == INSTALLED_CONFIG.resolve()
+        self._running = self.is_installed and bool(shutil.which("systemctl")) and _systemctl("is-active")
         self.pauses = self._running and bool(config.camera.source) and config.source.kind in ("picamera", "usb")
 
     def __enter__(self) -> Self:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import threading
 import time
+from pathlib import Path
 from typing import Any, Self
 
-from edge_tracker.config.names import default_name
+from edge_tracker.config.names import default_name, slug
 from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
+from edge_tracker.history.folders import INSTALLED_STATE, own_folders
+from edge_tracker.history.report import report_html
 from edge_tracker.service.mqtt.broker import try_login
 from edge_tracker.setup.config_file import ConfigFile
 from edge_tracker.setup.form import Edit, Settings
@@ -22,8 +25,8 @@ NO_CAMERA = "Saved, but without a camera nothing can be counted."
 
 
 class Session:
-    def __init__(self, file: ConfigFile, handover: Handover) -> None:
-        self._file, self._handover = file, handover
+    def __init__(self, file: ConfigFile, handover: Handover, state: Path | None = None) -> None:
+        self._file, self._handover, self._state = file, handover, state
         self._tabs = Tabs()
         self._finished = False
         self.visited_at = time.monotonic()
@@ -80,10 +83,16 @@ class Session:
             return {"broker": None, "problem": proposal.faults.get("broker")}
         name = f"{section.broker}{' with TLS' if section.broker.tls else ''}"
         try:
-            try_login(section.broker)
+            try_login(section.broker, proposal.config.device_name)
         except InputError as error:
             return {"broker": name, "problem": str(error)}
         return {"broker": name, "problem": None}
+
+    def report(self) -> str:
+        """On this config's own history, never on another device's."""
+        with self._lock:
+            own = own_folders() / slug(self._file.load().device_name)
+        return report_html(self._state or (INSTALLED_STATE if self._handover.is_installed else own))
 
     def picture(self, tab: str, view: ViewName) -> bytes | None:
         return shown.trial.picture(view) if (shown := self._tabs.get(tab)) else None

@@ -29,6 +29,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
 def application(session: Session, token: str) -> Bottle:
@@ -42,6 +43,14 @@ def application(session: Session, token: str) -> Bottle:
         jpeg = session.picture(tab, view)
         return HTTPResponse(jpeg, 200, {"Content-Type": "image/jpeg"}) if jpeg else HTTPResponse(status=204)
 
+    def report() -> HTTPResponse:
+        try:
+            page = session.report()
+        except InputError as error:
+            text = f"There is no report yet. It shows what the service has counted, not this page's trial.\n\n{error}\n"
+            return HTTPResponse(text, 404, {"Content-Type": "text/plain; charset=utf-8"})
+        return HTTPResponse(page.encode(errors="replace"), 200, {"Content-Security-Policy": REPORT_POLICY})
+
     def finish() -> Iterator[str]:
         try:
             yield "Finished."
@@ -50,13 +59,14 @@ def application(session: Session, token: str) -> Bottle:
 
     app = Bottle()
     app.add_hook("before_request", admit)
-    app.add_hook("after_request", lambda: response.headers.update(HEADERS))
+    app.add_hook("after_request", lambda: response.headers.update(HEADERS | dict(response.headers)))
     app.install(_reporting_errors)
     app.get(f"/{token}", callback=lambda: HTTPResponse(status=303, Location=f"{token}/"))
     app.get(f"/{token}/", callback=lambda: static_file("index.html", PAGE))
     app.get(rf"/{token}/<name:re:\w+\.(?:css|js|svg)>", callback=lambda name: static_file(name, PAGE))
     tab = f"/{token}/tabs/<tab:re:[0-9a-f]{{1,32}}>"
     app.get(f"/{token}/saved", callback=session.saved)
+    app.get(f"/{token}/report", callback=report)
     app.get(f"{tab}/picture/<view:re:{'|'.join(get_args(ViewName))}>", callback=picture)
     app.put(f"{tab}/draft", callback=lambda tab: session.try_out(tab, _edit()))
     app.put(f"{tab}/saved", callback=lambda tab: session.save(tab, _edit()))

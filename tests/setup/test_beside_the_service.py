@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -63,10 +64,14 @@ def beside_the_service(tmp_path, monkeypatch, broker, start_setup):
 
     def start(source):
         (tmp_path / "config.toml").write_text(f'name = "hall"\n[camera]\nsource = "{source}"\n{broker.section}{DOOR}')
+        (tmp_path / "state").mkdir()
+        shutil.copy(ROOT / "tests/history/totals-0.1.0.json", tmp_path / "state/totals.json")
         listener = broker.listen()
         subprocess.run(["systemctl", "--no-ask-password", "start"], check=True)
         eventually(lambda: listener.last("availability") == "online" and listener.last("state"))
-        return start_setup(command=[sys.executable, "-c", AS_IF_INSTALLED]), listener
+        return start_setup(
+            None, "--state", tmp_path / "state", command=[sys.executable, "-c", AS_IF_INSTALLED]
+        ), listener
 
     yield start
     with suppress(ProcessLookupError):
@@ -90,10 +95,13 @@ def test_the_page_borrows_a_pi_camera_and_gives_it_back_when_the_terminal_closes
     assert listener.last("availability") == "online"
 
 
-def test_the_service_keeps_a_network_camera_and_takes_up_each_save(beside_the_service):
+def test_the_service_keeps_a_network_camera_and_its_totals_and_history_follow_a_rename(beside_the_service):
     with Webcam([lobby().shot(0).image], fps=5) as webcam:
         setup, listener = beside_the_service(f"http://{webcam.address}/")
+        totals = listener.last("state")["lines"]["door"]
         assert "has reloaded" in rename_the_line(setup, "front")
         eventually(lambda: list(listener.last("state")["lines"]) == ["front"])
-        assert setup.process.poll() is None
+        assert listener.last("state")["lines"]["front"] == totals
+        assert totals["in"] > 0
+        eventually(lambda: b"front" in ask(setup.address + "report").body)
         eventually(lambda: listener.last("availability") == "online")

@@ -1,10 +1,16 @@
 """Drawing and counting on the page, in a real browser."""
 
 import re
+import time
 
 import numpy as np
 from playwright.sync_api import expect
 
+from edge_tracker.config import load_config
+from edge_tracker.config.names import slug
+from edge_tracker.history.folders import own_folders
+from edge_tracker.history.journal import Journal
+from edge_tracker.history.simulation import simulate
 from edge_tracker.tracking.shapes import ShapeModel
 from tests.rigs.processes import eventually, service
 from tests.rigs.videos import DOOR, MIDDLE
@@ -132,3 +138,16 @@ def test_a_mistyped_model_is_marked_and_a_trained_one_can_be_chosen(start_setup,
     page.get_by_label("It sees").select_option("hall.npz")
     saved(page, setup)
     assert setup.config.read_text() == f'shape = "hall.npz"\n{still_camera}'
+
+
+def test_the_link_leads_to_this_devices_report_once_there_is_one(start_setup, visit):
+    page = visit(setup := start_setup(f'name = "reporter"\n{DOOR}'))
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Report").click()
+    expect(opened.value.locator("body")).to_contain_text("There is no report yet")
+    (state := own_folders() / slug("reporter")).mkdir(parents=True)
+    with Journal(state) as journal:
+        simulate(journal, load_config(setup.config).layout, time.time() - 86_400, time.time(), 50)
+    opened.value.reload()
+    expect(opened.value.locator("main")).to_contain_text("door")
+    expect(opened.value.locator("body")).not_to_have_css("margin-top", "8px")  # its own style is let through

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from edge_tracker.scenes import lobby
+from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import COMMAND, eventually
 from tests.rigs.webcam import Webcam
 from tests.setup.asking import ask, edit_of, status
@@ -17,7 +18,7 @@ def test_it_listens_on_loopback_and_answers_nothing_without_the_token(start_setu
     setup = start_setup()
     root, token, _ = setup.address.rsplit("/", 2)
     assert root.startswith("http://127.0.0.1:")
-    routes = [("GET", path) for path in ("", "main.js", "saved", "tabs/1/picture/camera")]
+    routes = [("GET", path) for path in ("", "main.js", "saved", "report", "tabs/1/picture/camera")]
     for prefix in ("", f"{token[:-1]}/", f"{token}0/", "%C3%A9/"):
         for method, path in [*routes, ("PUT", "tabs/1/saved"), ("PUT", "tabs/1/draft"), ("POST", "finish")]:
             answer = ask(f"{root}/{prefix}{path}", method, edit_of(setup))
@@ -74,6 +75,14 @@ def test_bad_settings_are_named_and_leave_the_file_alone(start_setup):
         [fault] = [answer["error"]] if "error" in answer else answer["faults"].values()
         assert cause in fault
     assert setup.config.read_text() == "# mine\n"
+
+
+def test_a_broker_whose_acl_denies_this_name_is_not_called_good(start_setup, tmp_path):
+    with Mosquitto(tmp_path / "broker", acl="topic edge-tracker/hall/#\ntopic homeassistant/#\n") as broker:
+        setup = start_setup(f'[mqtt]\nhost = "127.0.0.1"\nport = {broker.guarded_port}\n')
+        answers = [ask(setup.address + "broker", "POST", edit_of(setup, name=name)) for name in ("hall", "porch")]
+    hall, porch = (json.loads(answer.body)["problem"] for answer in answers)
+    assert (hall, "ACL" in porch) == (None, True)
 
 
 def test_the_privacy_view_holds_nothing_of_the_room(start_setup):

@@ -203,6 +203,7 @@ for (const button of $$("#clash button")) {
   });
 }
 on($("#views"), "change", () => sketch.tool || (sketch.chosen = null));
+on($("#name"), "change", forgetVerdict); // the broker's ACL goes by the name
 on($("#done"), "click", () => sketch.complete());
 on($("#undo"), "click", undo);
 on($("#dismiss"), "click", () => say(""));
