@@ -1,6 +1,9 @@
 """Builds each kernel in cython_src/ as edge_tracker.kernels.NAME."""
 
 import os
+import platform
+import subprocess
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -17,6 +20,11 @@ FLAGS = [
     "-ffinite-math-only",
     "-fno-signed-zeros",
 ]
+# 32-bit compilers assume a CPU without NEON, and keep floats out of it unless allowed to round tiny ones to zero.
+NEON = ["-march=armv7-a", "-mfpu=neon", "-funsafe-math-optimizations", "-fno-associative-math", "-fno-reciprocal-math"]
+COMPILER = os.environ.get("CC") or sysconfig.get_config_var("CC")
+if "gnueabihf" in subprocess.getoutput(f"{COMPILER} -dumpmachine") and platform.machine() != "armv6l":
+    FLAGS += NEON
 KERNELS = [
     Extension(f"edge_tracker.kernels.{source.stem}", [str(source)], extra_compile_args=FLAGS)
     for source in sorted(Path("cython_src").glob("*.pyx"))

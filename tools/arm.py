@@ -1,7 +1,7 @@
 """Checks the kernels for ARM on an x86-64 Debian or Ubuntu machine: make test-arm
 
-They must compile for 32-bit ARM, and each marked loop must vectorise on x86-64 and AArch64. Under qemu, the AArch64
-build must pass the kernel tests and give the same events as this machine. Downloads stay in build/arm/.
+Each marked loop must vectorise on x86-64 and AArch64, and most must on 32-bit ARM. Under qemu, the AArch64 build must
+pass the kernel tests and give the same events as this machine. Downloads stay in build/arm/.
 """
 
 from __future__ import annotations
@@ -91,6 +91,15 @@ def require_vectorised(arch: str, report: str) -> None:
     print(f"{arch}: all {len(marked)} marked loops are vectorised", flush=True)
 
 
+def require_neon(report: str) -> None:
+    """32-bit NEON has no division, square root or doubles, so some loops stay scalar. Without it, all would."""
+    marked = marked_loops(CHECKOUT / "cython_src")
+    count = len(marked & vectorised_loops(report, CHECKOUT))
+    if 2 * count < len(marked):
+        sys.exit(f"armhf: only {count} of {len(marked)} marked loops use NEON")
+    print(f"armhf: {count} of {len(marked)} marked loops use NEON", flush=True)
+
+
 def emulated_python(package: Path) -> list[str | Path]:
     root, path = system_root("arm64"), f"PYTHONPATH={package}:{arm_wheels()}"
     return ["qemu-aarch64", "-cpu", "cortex-a53", "-L", root, "-E", path, root / f"usr/bin/python{PYTHON}", "-P", "-s"]
@@ -100,7 +109,7 @@ def main() -> None:
     subprocess.run([CHECKOUT / "tools" / "need-packages", *SYSTEM_PACKAGES], check=True)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        build("armhf", scratch / "armhf")
+        require_neon(build("armhf", scratch / "armhf"))
         with ThreadPoolExecutor() as pool:  # only now, when the C that they share has been generated
             reports = {arch: pool.submit(build, arch, scratch / arch) for arch in ("amd64", "arm64")}
         for arch, report in reports.items():

@@ -95,6 +95,12 @@ class Camera:
         return self._failure or (f"camera {self.source}: it sends no pictures" if stalled else None)
 
     @property
+    def warning(self) -> str | None:
+        """What harms the count although it goes on."""
+        harm = "some of its pictures come damaged, so crossings may be missed; check its cable or Wi-Fi"
+        return f"camera {self.source}: {harm}" if self._reception.harmed else None
+
+    @property
     def stuck(self) -> bool:
         """A driver has ignored its time-out, and only a new process can try again."""
         return time.monotonic() - max(self._heard_at, self._tried_at) > STUCK_SECONDS

@@ -30,7 +30,7 @@ def network_frames(source: Source, reception: Reception) -> Generator[Frame, Non
     try:
         with trusting(source, TIMEOUTS[0]) as options, _log_in(source, OPTIONS | options) as container:
             stream = video_stream(container)
-            yield from live_frames(stream, container.demux(stream), source.rotate, reception)
+            yield from live_frames(stream, container.demux(stream), source, reception)
     except av.HTTPUnauthorizedError:
         raise InputError("it refused the user name or password") from None
     except av.ExitError:

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from edge_tracker.sources.freeze import FreezeWatch
 from edge_tracker.sources.timeline import Timeline
 
 STALL_SECONDS = 5.0
+DAMAGE_MEMORY = 150
+"""Frames."""
+HARMFUL, RUINOUS = (0.001, 0.01), (0.04, 0.08)
+"""The shares of patched frames below which each state ends, and above which it begins."""
 
 
-@dataclass(slots=True)
 class Reception:
-    timeline: Timeline = field(default_factory=lambda: Timeline(STALL_SECONDS))
-    freeze: FreezeWatch = field(default_factory=FreezeWatch)
-    lost: int = 0
-    """How many frames came too damaged to be used."""
+    def __init__(self) -> None:
+        self.timeline, self.freeze = Timeline(STALL_SECONDS), FreezeWatch()
+        self.lost = 0
+        """How many frames came too damaged to be used."""
+        self.harmed = self.ruined = False
+        """A patch smears until the next key frame. A few cost a crossing now and then, and many cost most."""
+        self._damage = 0.0
+
+    def note_picture(self, *, patched: bool) -> None:
+        self._damage += (patched - self._damage) / DAMAGE_MEMORY
+        self.harmed = self._damage > HARMFUL[0 if self.harmed else 1]
+        self.ruined = self._damage > RUINOUS[0 if self.ruined else 1]

@@ -42,7 +42,7 @@ class Source:
     password: str | None = None
     rotate: int = 0
     fps: float = 15
-    """What a Pi or USB camera is asked for."""
+    """What a Pi or USB camera is asked for, and what a large stream is thinned to."""
 
     @property
     def kind(self) -> Kind:

@@ -14,6 +14,8 @@ from edge_tracker.sources.decoding import Decoder, frame_rate
 from edge_tracker.sources.pace import Pace
 from edge_tracker.sources.pictures import Converter
 from edge_tracker.sources.reception import STALL_SECONDS, Reception
+from edge_tracker.sources.source import Source
+from edge_tracker.sources.thrift import Thrift
 from edge_tracker.sources.timeline import Timeline
 
 HEALING_SECONDS = 3.0
@@ -29,18 +31,21 @@ Timed = Iterator[tuple[VideoFrame, float]]
 """Pictures, with the real seconds since the first."""
 
 
-def live_frames(stream: VideoStream, packets: Packets, rotate: int, reception: Reception) -> Iterator[Frame]:
+def live_frames(stream: VideoStream, packets: Packets, source: Source, reception: Reception) -> Iterator[Frame]:
     """The frames of one connection. A live source has no proper end, so this always ends in an InputError."""
-    decoder, converter, period = Decoder(stream), Converter(rotate), 1 / frame_rate(stream)
+    decoder, converter, period = Decoder(stream), Converter(source.rotate), 1 / frame_rate(stream)
+    thrift = Thrift(stream, source.fps)
     whole, least_behind = False, float("inf")
-    for picture, real in _unless_still(stream, _timed(stream, decoder, packets, reception)):
+    for picture, real in _unless_still(stream, _timed(stream, decoder, thrift, packets, reception)):
         # Frames that are not yet decoded cannot be dropped, so slow decoding would make every count later and later.
         least_behind = min(least_behind, behind := time.thread_time() - real)
         if behind - least_behind > MOST_BACKLOG_SECONDS:
             raise InputError("this device cannot decode it fast enough; use the camera's smaller sub-stream")
         # Later damage is tracked through: the decoder patches it, and waiting for a key frame would lose people.
         whole = whole or picture.key_frame or real >= HEALING_SECONDS
-        if whole:
+        if reception.ruined:
+            reception.lost += 1
+        elif whole and thrift.passes(picture, real):
             frame = converter.convert(picture, reception.timeline.place(real, period), decoder.pixel_aspect)
             reception.freeze.watch(frame, key=picture.key_frame)
             if reception.freeze.frozen:
@@ -49,7 +54,7 @@ def live_frames(stream: VideoStream, packets: Packets, rotate: int, reception: R
     raise InputError("it closed the stream")
 
 
-def _timed(stream: VideoStream, decoder: Decoder, packets: Packets, reception: Reception) -> Timed:
+def _timed(stream: VideoStream, decoder: Decoder, thrift: Thrift, packets: Packets, reception: Reception) -> Timed:
     stamps, pace, period = Timeline(STALL_SECONDS), Pace(), 1 / frame_rate(stream)
     unstamped = stream.container.format.name in UNSTAMPED
     asked_at = usable_at = time.monotonic()
@@ -57,14 +62,18 @@ def _timed(stream: VideoStream, decoder: Decoder, packets: Packets, reception: R
     for packet in packets:
         now, lost = time.monotonic(), decoder.lost
         waited += now - asked_at
-        pictures = [] if packet is None else decoder.decode(packet)
-        if packet is not None and decoder.lost == lost:
-            usable_at = now
-        else:
+        pictures = []
+        if packet is not None:
+            thrift.prepare(packet)
+            pictures = decoder.decode(packet)
+        if packet is None or decoder.lost > lost:
             reception.lost += 1
-            if now - usable_at > UNUSABLE_SECONDS:
-                raise InputError("its pictures are too damaged to be used")
+        elif not reception.ruined:
+            usable_at = now
+        if now - usable_at > UNUSABLE_SECONDS:
+            raise InputError("its pictures are too damaged to be used")
         for picture, stamp in pictures:
+            reception.note_picture(patched=picture.is_corrupt)
             yield picture, pace.correct(stamps.place(now if unstamped else stamp, period), now, waited)
             waited = 0.0
         asked_at = time.monotonic()

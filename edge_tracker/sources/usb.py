@@ -43,7 +43,7 @@ def usb_frames(source: Source, reception: Reception) -> Generator[Frame, None, N
         options = OPTIONS | mode_options(source.address, source.fps) | {"framerate": f"{source.fps:g}"}
         with open_input(source.address, "v4l2", (FIRST_FRAME_SECONDS, FRAME_SECONDS), **options) as container:
             stream = video_stream(container)
-            yield from live_frames(stream, _packets(container, stream), source.rotate, reception)
+            yield from live_frames(stream, _packets(container, stream), source, reception)
     except av.ExitError:
         raise InputError("it sends no pictures") from None
     except (av.FFmpegError, OSError) as error:

@@ -71,19 +71,20 @@ class VideoFile:
                 yield frame
 
     def _pictures(self, decoder: Decoder) -> Iterator[tuple[av.VideoFrame, float | None]]:
-        decoded = end = 0
+        decoded = patched = end = 0
         for packet in self._container.demux(self._stream):
             end = max(end, (packet.pts or packet.dts or 0) + (packet.duration or 0))
             pictures = decoder.decode(packet)
             decoded += len(pictures)
+            patched += sum(picture.is_corrupt for picture, _ in pictures)
             yield from pictures
         reached, promised = float(end * (self._stream.time_base or 0)), self._promised_seconds()
         if reached < promised - SLACK_SECONDS - 1 / self._own_fps:
             raise InputError(f"the file is truncated: it ends after {reached:.1f} of {promised:.1f} seconds")
         if decoded < 2:
             raise InputError("it is a still picture" if decoded else "none of its frames can be decoded")
-        if decoder.lost:
-            log.warning("video %s: %d damaged frames were skipped", self._path, decoder.lost)
+        if damaged := decoder.lost + patched:
+            log.warning("video %s: %d frames are damaged, so crossings may be missed", self._path, damaged)
 
     def _stream_rate(self) -> float:
         """The rate on whose beat the frames lie, even if some are missing."""

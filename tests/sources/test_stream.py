@@ -8,18 +8,19 @@ import numpy as np
 import pytest
 
 from edge_tracker.errors import InputError
-from edge_tracker.sources import stream
+from edge_tracker.sources import stream, thrift
 from edge_tracker.sources.reception import Reception
+from edge_tracker.sources.source import Source
 from tests.rigs.videos import grainy
 
 FPS = 10
 ROOM = np.random.default_rng(0).integers(60, 200, (6, 8, 3), np.uint8).repeat(12, 0).repeat(12, 1)
 
 
-def send(path, images, **options):
+def send(path, images, rate=FPS, **options):
     with av.open(str(path), "w") as container:
         settings = {"g": "20", "tune": "zerolatency", "preset": "veryfast", "sc_threshold": "0"} | options
-        video = container.add_stream("libx264", FPS, settings, width=96, height=72)
+        video = container.add_stream("libx264", rate, settings, width=96, height=72)
         for image in images:
             container.mux(video.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
         container.mux(video.encode(None))
@@ -38,7 +39,7 @@ def receive(monkeypatch):
     clock = SimpleNamespace(now=0.0, busy=0.0)
     monkeypatch.setattr(stream, "time", SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.busy))
 
-    def frames_and_error(path, *, arrival=lambda number: number / FPS, alter=None, cost=0.0):
+    def frames_and_error(path, *, arrival=lambda number: number / FPS, alter=None, cost=0.0, reception=None):
         def packets():
             for number, packet in enumerate(container.demux(video)):
                 clock.now = max(clock.now, arrival(number))
@@ -48,7 +49,7 @@ def receive(monkeypatch):
         frames, clock.now = [], 0.0
         with av.open(str(path)) as container, pytest.raises(InputError) as caught:
             video = container.streams.video[0]
-            for frame in stream.live_frames(video, packets(), 0, Reception()):
+            for frame in stream.live_frames(video, packets(), Source("rtsp://door"), reception or Reception()):
                 frames.append(frame)
                 clock.now, clock.busy = clock.now + cost, clock.busy + cost
         return frames, str(caught.value)
@@ -65,15 +66,41 @@ def steps(frames):
     return np.diff([frame.seconds for frame in frames])
 
 
-def test_damage_costs_no_more_than_the_damaged_frames(receive, walks):
+def damaging(every):
     def damage(number, packet):
-        if number % 50 == 7:
+        if number % every == every - 1:
             data = bytes(packet)
             packet.update(data[: len(data) // 2].ljust(len(data), b"\xa5"))
 
-    frames, _ = receive(walks, alter=damage)
+    return damage
+
+
+def test_damage_costs_no_more_than_the_damaged_frames_and_is_noted(receive, walks):
+    frames, _ = receive(walks, alter=damaging(25), reception=(reception := Reception()))
+    assert reception.harmed
     assert any(frame.picture.is_corrupt for frame in frames)
-    assert len(frames) >= 392 and steps(frames).max() < 0.21
+    assert len(frames) >= 384 and steps(frames).max() < 0.21
+
+
+def test_heavy_damage_gives_no_frames_until_it_has_passed(receive, walks):
+    reception, named = Reception(), "its pictures are too damaged to be used"
+    assert receive(walks, alter=damaging(2), reception=reception)[1] == named
+    assert receive(walks, alter=damaging(2), reception=reception) == ([], named)
+    assert reception.lost > 40
+    assert any(receive(walks, reception=reception)[0] for _ in range(10))
+    assert len(receive(walks, reception=reception)[0]) == 400 and not reception.harmed
+
+
+@pytest.mark.parametrize("structure", ["bframes=0", "bframes=3:b-adapt=0", "bframes=3:b-adapt=0:b-pyramid=none"])
+def test_a_large_stream_is_thinned_evenly_and_looks_the_same(receive, tmp_path, monkeypatch, structure):
+    path = send(tmp_path / "a.ts", passers_by(10), rate=25, g="40", tune="psnr", **{"x264-params": structure})
+    whole = {round(25 * frame.seconds): frame for frame in receive(path, arrival=lambda number: number / 25)[0]}
+    monkeypatch.setattr(thrift, "LARGE_PIXELS", 96 * 72)
+    thinned, _ = receive(path, arrival=lambda number: number / 25)
+    assert len(whole) >= 98 and 45 <= len(thinned) <= 55 and steps(thinned).max() < 0.121
+    for frame in thinned:  # scaled down as 720p is
+        error = whole[round(25 * frame.seconds)].y.astype(int) - frame.y
+        assert np.abs(error.reshape(18, 4, 24, 4).mean((1, 3))).mean() < 1
 
 
 def test_a_stream_of_nothing_but_damage_is_named(receive, walks):
