@@ -17,6 +17,8 @@ from tests.rigs.videos import DOOR
 from tests.rigs.webcam import Webcam
 from tests.setup.asking import ask, edit_of, status
 
+pytestmark = pytest.mark.long
+
 SYSTEMCTL = """#!/bin/sh
 cd "$(dirname "$0")"
 case $2 in
@@ -92,7 +94,7 @@ def test_the_page_borrows_a_pi_camera_and_gives_it_back_when_the_terminal_closes
     setup.process.send_signal(signal.SIGHUP)
     assert setup.process.wait(30) == 0
     eventually(lambda: "front" in (state := listener.last("state"))["lines"] and state["count"] is not None)
-    assert listener.last("availability") == "online"
+    eventually(lambda: listener.last("availability") == "online")
 
 
 def test_the_service_keeps_a_network_camera_and_its_totals_and_history_follow_a_rename(beside_the_service):

@@ -4,6 +4,7 @@ import re
 import time
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from edge_tracker.config import load_config
@@ -130,6 +131,7 @@ def test_a_double_click_deletes_one_and_undo_brings_it_back(start_setup, visit, 
     assert (list(config.lines), list(config.zones)) == ([], ["middle"])
 
 
+@pytest.mark.long
 def test_a_mistyped_model_is_marked_and_a_trained_one_can_be_chosen(start_setup, visit, still_camera, tmp_path):
     (tmp_path / "hall.npz").write_bytes(ShapeModel.load("overhead").to_bytes())
     page = visit(setup := start_setup(f'shape = "hal.npz"\n{still_camera}'))
@@ -140,6 +142,7 @@ def test_a_mistyped_model_is_marked_and_a_trained_one_can_be_chosen(start_setup,
     assert setup.config.read_text() == f'shape = "hall.npz"\n{still_camera}'
 
 
+@pytest.mark.long
 def test_the_link_leads_to_this_devices_report_once_there_is_one(start_setup, visit):
     page = visit(setup := start_setup(f'name = "reporter"\n{DOOR}'))
     with page.expect_popup() as opened:

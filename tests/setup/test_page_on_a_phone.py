@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.rigs.processes import eventually
@@ -51,6 +52,7 @@ def test_a_tap_on_a_row_acts_at_once_and_moves_nothing(start_setup, visit, still
     assert (config.lines["door"].points, list(config.zones)) == ([(0.5, 0), (0.5, 1)], ["mat"])
 
 
+@pytest.mark.long
 def test_small_figures_can_be_picked_and_moved_and_a_scroll_moves_none(start_setup, visit, still_camera):
     page = visit(setup := start_setup(still_camera + MAT + HALL + LAMP), phone())
     page.touchscreen.tap(*pixel(page, (0.4, 0.4)))
@@ -85,6 +87,7 @@ def test_everything_fits_and_can_be_reached_at_any_size(start_setup, visit, stil
         assert boxes(page, "#shape")[0]["width"] >= 195  # for "People from the side"
 
 
+@pytest.mark.long
 def test_a_mistake_is_shown_where_it_is_made_and_what_was_typed_stays(start_setup, visit, still_camera):
     page = visit(start_setup(still_camera + DOOR), phone())
     fill_in(page, "camera", source="nowhere.mp4", username="ann")

@@ -3,6 +3,7 @@
 import socket
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from edge_tracker.config import load_config
@@ -35,6 +36,7 @@ def test_an_editors_changes_are_shown_and_kept_and_a_clash_waits_for_a_choice(st
     assert list(saved(page, setup).lines) == ["c"]
 
 
+@pytest.mark.long
 def test_each_tab_shows_its_own_trial_and_a_drawing_turns_with_the_others_save(start_setup, visit, still_camera):
     first = visit(setup := start_setup(still_camera))
     press(first, "Line")
@@ -92,6 +94,7 @@ def test_the_room_keeps_a_door_that_is_drawn_again_and_takes_the_lines_that_are_
     assert saved(page, setup).room.lines == ["line 1", "line 2"]
 
 
+@pytest.mark.long
 def test_each_tls_login_gets_its_own_verdict_and_no_password_comes_back(start_setup, visit, still_camera, tmp_path):
     page = visit(setup := start_setup(still_camera))
     verdict = page.locator("#broker-verdict")
