@@ -11,7 +11,12 @@ from edge_tracker.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("video", type=Path, metavar="VIDEO")
+    parser.add_argument(
+        "video", type=Path, metavar="VIDEO", help="a file, a folder of images or a MOTChallenge sequence"
+    )
+    parser.add_argument(
+        "--fps", type=float, metavar="N", help="the frame rate, for images or in place of the file's own"
+    )
     parser.add_argument("--shape", help="upright (the default), overhead, vehicle, or the file of a trained model")
     parser.add_argument("--moving-camera", action="store_true", help="the camera pans or flies")
     parser.add_argument("--config", type=Path, metavar="FILE", help="take zones, lines and masks from this config")
@@ -30,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     from edge_tracker.history.periods import parse_time
     from edge_tracker.pipeline import Pipeline
     from edge_tracker.service.replay import Keeping, replay
-    from edge_tracker.sources.video import VideoFile
+    from edge_tracker.sources.recording import open_recording
 
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinds, so no draft is left behind
     _refuse_overwriting(args)
@@ -44,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         layout, shape, moving_camera, rotate = config.layout, config.shape, config.moving_camera, config.camera.rotate
         keeping = Keeping(args.state, config.room.reset_at, config.retention) if args.state else None
     pipeline = Pipeline(layout, shape=args.shape or shape, moving_camera=args.moving_camera or moving_camera)
-    with VideoFile(args.video, rotate=rotate) as video:
+    with open_recording(args.video, rotate=rotate, fps=args.fps) as video:
         replay(
             video,
             pipeline,

@@ -12,6 +12,7 @@ from edge_tracker.history.dating import Shift
 
 SUMS = ", ".join(f"{name} = {name} + excluded.{name}" for name in COUNT_COLUMNS[1:])
 INSERT_MINUTE = f"INSERT INTO minutes VALUES (?, ?, ?{', ?' * len(COUNT_COLUMNS)})"
+INSERT_SPELL = "INSERT OR REPLACE INTO spells VALUES (?, ?, ?, ?, ?)"
 ADD_TO_MINUTE = f"{INSERT_MINUTE} ON CONFLICT DO UPDATE SET peak = max(peak, excluded.peak), {SUMS}"
 
 
@@ -74,7 +75,7 @@ class Batch:
         database.executemany("INSERT INTO notes VALUES (?, ?, ?)", [note[1:] for note in self.notes])
         database.executemany(ADD_TO_MINUTE, [(*key, *counts) for key, counts in self.minutes.items()])
         spells = [(one.start, one.stint, one.end, one.status, one.places) for one in self.spells.values()]
-        database.executemany("INSERT OR REPLACE INTO spells VALUES (?, ?, ?, ?, ?)", spells)
+        database.executemany(INSERT_SPELL, spells)
         for shift in self.shifts:
             _move(database, shift)
 
@@ -93,4 +94,4 @@ def _move(database: sqlite3.Connection, shift: Shift) -> None:
     rows = database.execute("DELETE FROM spells WHERE stint = ? AND start >= ? RETURNING *", where)
     step = shift.minutes * MINUTE_MS
     spells = [(start + step, stint, end + step, *rest) for start, stint, end, *rest in rows]
-    database.executemany("INSERT INTO spells VALUES (?, ?, ?, ?, ?)", spells)
+    database.executemany(INSERT_SPELL, spells)

@@ -73,13 +73,14 @@ class Journal:
         if self.failure:
             self.batch.keep_newest(MOST_UNSAVED)
 
-    def back_up(self) -> None:
-        """Commit, and bring the spare copy up to date."""
+    def back_up(self) -> bool:
+        """Commit, and bring the spare copy nearer to date. Say whether there is more to copy."""
         self.commit(durable=False)
         if self._spare and self._database and not self.failure:
             with self._coping():
                 self._spare.update(self._database, self.record)
-                self.record.changed_since = None
+                return self.record.changed_since is not None
+        return False
 
     def trim(self, retention: Retention) -> bool:
         """Delete a little of what is too old or too much. Say whether there may be more."""

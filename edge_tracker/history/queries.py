@@ -170,7 +170,7 @@ class History:
         self.__exit__()
         self._database, self._path = None, self._folder / SPARE
         result = self._read(read)
-        log.warning("%s, so the spare copy is read. Restarting the service repairs it.", self.damage)
+        log.warning("%s, so the spare copy is read", self.damage)
         return result
 
 

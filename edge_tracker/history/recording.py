@@ -87,9 +87,8 @@ class Recording:
         self._recorder.flush()
         self._journal.commit()
         self._raise_failure()
-        while self._journal.trim(retention):
+        while self._journal.trim(retention) or self._journal.back_up():
             pass
-        self._journal.back_up()
         if self._start is None:
             return "Added to the totals. To add it to the history too, say when it was recorded with --start."
         if self._skipped >= 1:

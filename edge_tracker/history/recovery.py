@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from edge_tracker.files import replacing
@@ -14,8 +14,10 @@ from edge_tracker.history.database import JOURNAL, SPARE, Damaged
 from edge_tracker.history.migration import MIGRATED, TOTALS, read_totals
 from edge_tracker.history.record import ALWAYS, KEYS, Record
 
-SALVAGE_SECONDS = 1.0
-"""For each table, from each end. All together stay well within systemd's watchdog."""
+SALVAGE_SECONDS = 2.0
+"""For each table, from each end. All together stay within systemd's watchdog."""
+LAST_RESORT_SECONDS = 15.0
+"""For the counts, if there is no spare copy to start from."""
 SIDE_FILES = "-wal", "-shm", "-journal"
 SALVAGED = {"spells": "start", "minutes": "minute", "notes": "rowid", "events": "number"}
 
@@ -35,9 +37,12 @@ def rebuild(folder: Path, record: Record, source: str | None) -> str | None:
     """Write a sound journal with this record and all the history that can be read. Name the file that was set aside."""
     path, stamp = folder / JOURNAL, time.time_ns()
     aside = None
-    with building(path) as fresh:
-        _salvage(folder / SPARE, fresh, seconds=10 * SALVAGE_SECONDS)
-        _salvage(path, fresh, seconds=SALVAGE_SECONDS)
+    with ExitStack() as stack:
+        spare = _sound(folder / SPARE, stack)
+        fresh = stack.enter_context(building(path, spare))
+        if not spare:
+            _salvage(folder / SPARE, fresh, LAST_RESORT_SECONDS)
+        _salvage(path, fresh, SALVAGE_SECONDS if spare else LAST_RESORT_SECONDS)
         record.last_number = max(record.last_number, fresh.execute("SELECT max(number) FROM events").fetchone()[0] or 0)
         record.changed_since = ALWAYS
         db.write_fields(fresh, record.encode(KEYS))
@@ -54,16 +59,29 @@ def rebuild(folder: Path, record: Record, source: str | None) -> str | None:
 
 
 @contextmanager
-def building(path: Path) -> Iterator[sqlite3.Connection]:
-    """An empty journal that takes the place of `path` if the block succeeds."""
+def building(path: Path, model: sqlite3.Connection | None = None) -> Iterator[sqlite3.Connection]:
+    """A journal, empty or a copy of `model`, that takes the place of `path` if the block succeeds."""
     with replacing(path) as draft:
-        with closing(db.create(draft)) as database, db.transaction(database, durable=False):
-            yield database
+        with closing(db.create(draft)) as database:
+            if model:
+                model.backup(database)
+                database.execute("PRAGMA journal_mode = DELETE")  # the draft must be one file
+            with db.transaction(database, durable=False):
+                yield database
         for suffix in SIDE_FILES:  # SQLite would apply the old file's log to the new one
             Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def _salvage(path: Path, fresh: sqlite3.Connection, seconds: float) -> None:
+def _sound(path: Path, stack: ExitStack) -> sqlite3.Connection | None:
+    with suppress(Damaged, OSError), db.sorting_errors():
+        database = stack.enter_context(closing(db.open_to_read(path)))
+        db.read_fields(database)
+        db.check(database, LAST_RESORT_SECONDS)
+        return database
+    return None
+
+
+def _salvage(path: Path, fresh: sqlite3.Connection, seconds_for_counts: float) -> None:
     """Read each table from both ends, up to the damage."""
     try:
         old = db.open_to_read(path)
@@ -71,6 +89,7 @@ def _salvage(path: Path, fresh: sqlite3.Connection, seconds: float) -> None:
         return
     with closing(old):
         for table, key in SALVAGED.items():
+            seconds = seconds_for_counts if table == "minutes" else SALVAGE_SECONDS
             for order in ("DESC", "ASC"):
                 if _copy_rows(old, fresh, table, f"{key} {order}", seconds):
                     break

@@ -18,12 +18,14 @@ OUTAGES = {2: ("no_camera", 11.2, 14.6), 12: ("covered", 15.0, 16.1), 17: ("no_c
 """From days before the end to a status and its hours."""
 
 
-def simulate(journal: Journal, layout: Layout, since: float, until: float, crossings_a_day: int) -> None:
+def simulate(
+    journal: Journal, layout: Layout, since: float, until: float, crossings_a_day: int, *, outages: bool = True
+) -> None:
     """Visitors come in and go out over the layout's lines, and some stay in a zone. The totals are left alone."""
     recorder = Recorder(journal, layout, RECORDING, since, longest_step=61)
     chance, ids = random.Random(0), EventIds(journal.record.last_number + 1)
     for start, end in periods("day", since, until):
-        status, first, last = OUTAGES.get(int((until - start) // 86_400), ("ok", 0, 0))
+        status, first, last = (OUTAGES if outages else {}).get(int((until - start) // 86_400), ("ok", 0, 0))
         blind = start + 3600 * first, start + 3600 * last
         visits = visits_of_a_day(layout, start, crossings_a_day, chance)
         moments: list[tuple[float, Event | None]] = [(float(second), None) for second in range(start, end, 60)]

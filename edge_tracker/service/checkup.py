@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from edge_tracker.drawing import draw_layout
 from edge_tracker.errors import InputError
 from edge_tracker.files import write_atomically
 from edge_tracker.service.mqtt.broker import try_login
-from edge_tracker.sources.camera import connect
+from edge_tracker.sources.camera import try_out
 from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.shapes import ShapeModel
 
@@ -41,8 +40,7 @@ def check(path: Path, picture: Path | None) -> None:
 def _try_camera(config: Config, picture: Path | None) -> str:
     if config.camera.source is None and not picture:
         return "camera: none, which serves `track` but not `run`"
-    with closing(connect(config.source)) as frames:
-        frame = next(frames)
+    frame = try_out(config.source)
     if picture:
         image = draw_layout(for_drawing(frame), config.layout)
         write_atomically(picture, cv2.imencode(picture.suffix, image)[1].tobytes())

@@ -13,11 +13,12 @@ BOOTING_SECONDS = 600.0
 
 
 class Clock:
-    steady = staticmethod(time.monotonic)
-    """For intervals."""
-
     def __init__(self) -> None:
         self._boot = BOOT_ID.read_text()[:8]
+
+    def steady(self) -> float:
+        """For intervals."""
+        return time.monotonic()
 
     def read(self) -> Reading:
         uptime = time.clock_gettime(time.CLOCK_BOOTTIME)

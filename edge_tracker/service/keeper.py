@@ -59,6 +59,7 @@ class Keeper:
             if abs(step) > WILD_STEP_SECONDS and not before.unset:
                 self._record.reset_checked = self._time
             self._day = 0, 0
+            self._totals_changed()
             self.note("clock_stepped", seconds=round(step))
         return self._time
 
@@ -102,9 +103,8 @@ class Keeper:
             self._commit(durable=False, whole=True)
         elif self._record.delivered != self._delivered:  # or they would be sent again after a kill
             self._commit(durable=False, whole=False, with_time=False)
-        if now >= self._spare_due and not self._journal.failure:
+        if now >= self._spare_due and not self._journal.failure and not self._journal.back_up():
             self._spare_due = now + HOUR_SECONDS
-            self._journal.back_up()
         if now >= self._trim_due and not self._journal.trim(self._settings.retention):
             self._trim_due = now + HOUR_SECONDS
         if now >= self._scene_due:

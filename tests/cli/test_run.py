@@ -1,5 +1,6 @@
 """The whole service as a process: real video, tracker and broker."""
 
+import fcntl
 import json
 import os
 import signal
@@ -12,7 +13,8 @@ import pytest
 
 from edge_tracker.cli import main
 from edge_tracker.scenes import Scene
-from tests.rigs.processes import COMMAND, eventually, free_port, service
+from tests.rigs.journals import record
+from tests.rigs.processes import COMMAND, eventually, free_port, running, service
 from tests.rigs.videos import DOOR, MIDDLE
 from tests.rigs.webcam import Webcam
 
@@ -71,6 +73,39 @@ def test_a_live_camera_is_reloaded_covered_and_killed(tmp_path, broker, empty_ro
         assert heard.last("availability") == "online"
     eventually(lambda: heard.last("availability") == "offline")
     assert b"s3cret" not in b"".join([(tmp_path / "log").read_bytes(), *(heard.payload for heard in heard.messages)])
+
+
+def catches(pid, number):
+    return int(Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0], 16) >> number - 1 & 1
+
+
+def test_sighup_is_caught_while_the_daemon_starts(tmp_path, empty_room):
+    os.mkfifo(tmp_path / "config.toml")  # so that the start cannot get past reading it
+    with service(tmp_path) as process:
+        eventually(lambda: catches(process.pid, signal.SIGHUP))
+        process.send_signal(signal.SIGHUP)
+        with (tmp_path / "config.toml").open("w") as pipe:
+            (tmp_path / "config.toml").unlink()
+            (tmp_path / "config.toml").write_text(empty_room.section)
+            pipe.write(empty_room.section)
+        eventually(lambda: "reloading" in (tmp_path / "log").read_text())
+        process.terminate()
+        assert process.wait(60) == 0
+
+
+def test_blocked_output_stops_neither_counting_nor_sigterm_and_loses_no_event(tmp_path, walk_video, empty_room):
+    (tmp_path / "a.toml").write_text(camera(walk_video) + DOOR)
+    command, (unread, full) = (*COMMAND, "run", "--config", tmp_path / "a.toml", "--state", tmp_path), os.pipe()
+    os.write(full, bytes(fcntl.fcntl(full, fcntl.F_SETPIPE_SZ, 4096)))
+    with running(*command, stdout=full, stderr=full) as process:
+        eventually(lambda: (tmp_path / "spare.sqlite").exists() and record(tmp_path).totals.room)
+        process.terminate()
+        assert process.wait(60) == 0
+    for end in (unread, full):
+        os.close(end)
+    (tmp_path / "a.toml").write_text(empty_room.section)
+    with running(*command, stdout=subprocess.PIPE) as process:
+        assert [json.loads(process.stdout.readline())["number"] for _ in range(3)] == [1, 2, 3]
 
 
 @pytest.mark.parametrize(("config", "cause"), [("", "names no camera"), (camera("gone.mp4"), "No such file")])

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import termios
 
+import cv2
 import numpy as np
 import pytest
 
@@ -34,6 +35,15 @@ def test_events_tracks_and_a_rendering_come_from_one_pass(track, walk_video, tmp
     assert rows[:, 2].min() >= 0 and (rows[:, 2] + rows[:, 4]).max() < 384.2
     with VideoFile(tmp_path / "seen.mp4") as seen:
         assert len(list(seen)) == 60
+
+
+def test_a_folder_of_images_is_tracked_at_the_given_rate(track, walk_video, tmp_path):
+    (tmp_path / "images").mkdir()
+    with VideoFile(walk_video) as video:
+        for number, frame in enumerate(video):
+            cv2.imwrite(f"images/{number}.jpg", frame.to_bgr())
+    events = map(json.loads, track("images", "--fps", 10, "--config", "door.toml")[1].splitlines())
+    assert [event["stream_seconds"] for event in events if "line" in event] == [pytest.approx(3.36, abs=0.2)]
 
 
 def test_a_recording_is_counted_once_and_ids_never_repeat(track, walk_video, tmp_path):

@@ -163,10 +163,13 @@ def test_with_both_copies_damaged_both_are_kept_and_the_loss_is_named(state):
     assert [path.read_text() for path in state.glob("*.damaged-*.sqlite")] == ["rubbish" * 99] * 2
 
 
-def test_a_damaged_spare_is_made_anew(state, original):
+def test_a_damaged_spare_is_made_anew_bit_by_bit(state, original, monkeypatch):
+    monkeypatch.setattr("edge_tracker.history.spare.MOST_ROWS", 100)
     (state / "spare.sqlite").write_text("rubbish")
     with Journal(state) as journal:
-        journal.back_up()
+        assert journal.back_up()
+        while journal.back_up():
+            pass
     (state / "journal.sqlite").unlink()
     assert counts(state) == counts(original)
 

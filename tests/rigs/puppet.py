@@ -2,6 +2,7 @@
 
 import itertools
 import queue
+import random
 import threading
 import time
 import tomllib
@@ -128,3 +129,13 @@ def daemon(folder, config, clock=None):
         finally:
             puppet.finished = True
             outcome.result()
+
+
+def cross_for_ever(folder, config, seed):
+    chance = random.Random(seed)
+    with daemon(folder, config) as puppet:
+        for who in itertools.count(1):
+            for x in chance.choice([(100, 320, 500), (500, 320, 100)]):
+                puppet.stand(x, who)
+            puppet.show(frames=20)
+            time.sleep(0.02)

@@ -194,6 +194,21 @@ def test_a_frozen_broker_holds_up_neither_counting_nor_stopping(tmp_path, broker
     eventually(lambda: heard.all("availability")[-2:] == ["online", "offline"])
 
 
+@pytest.mark.parametrize(
+    ("changed", "line"),
+    [(HALL, "door"), (HALL.replace("hall", "porch"), "door")],
+    ids=["nothing", "name"],
+)
+def test_a_reload_in_the_middle_of_a_crossing_loses_none(tmp_path, broker, changed, line):
+    with daemon(tmp_path, HALL + broker.section) as puppet:
+        puppet.stand(100)
+        puppet.stand(322)  # over the line, but not yet by the margin
+        puppet.reload(changed + broker.section)
+        puppet.stand(500)
+        puppet.wait()
+    assert saved(tmp_path).lines == {line: {"in": 1, "out": 0}}
+
+
 def test_removed_zones_are_withdrawn_and_a_renamed_device_leaves_nothing_behind(tmp_path, broker):
     heard = broker.listen()
     for config in (HALL, 'name = "hall"\n' + DOOR, 'name = "porch"\n'):

@@ -1,10 +1,12 @@
+import socket
+import threading
 import tomllib
 
 import pytest
 
 from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
-from edge_tracker.service.mqtt.broker import Connection
+from edge_tracker.service.mqtt.broker import Connection, try_login
 from tests.rigs.mosquitto import Mosquitto
 from tests.rigs.processes import eventually, free_port
 
@@ -63,3 +65,18 @@ def test_a_closed_port_is_named(guarded):
 def test_a_certificate_or_its_port_means_tls(keys, port, encrypted):
     settings = validate_config(tomllib.loads(f"[mqtt]\n{keys}")).mqtt.broker
     assert (settings.port, settings.tls) == (port, encrypted)
+
+
+@pytest.mark.parametrize("refusal", [b"\x20\x02\x00\x01", b""], ids=["says so", "hangs up"])
+def test_a_broker_without_mqtt_5_is_spoken_to_in_3_1_1(refusal):
+    def serve():
+        for answer in (refusal, b"\x20\x02\x00\x00"):
+            with server.accept()[0] as link:
+                versions.append(link.recv(999).partition(b"MQTT")[2][0])
+                link.sendall(answer)
+
+    versions = []
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        try_login(validate_config({"mqtt": {"host": "127.0.0.1", "port": server.getsockname()[1]}}).mqtt.broker)
+    assert versions == [5, 4]
