@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 import time
 import zlib
@@ -59,7 +60,7 @@ def sorting_errors() -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in DISK_FAULTS:
             raise OSError(None, str(error)) from None
-        raise Damaged(str(error)[:80]) from None
+        raise Damaged(re.split(r"[(:'\n]", str(error))[0].strip()) from None  # the rest quotes the damage
     except (json.JSONDecodeError, UnicodeDecodeError, MemoryError):
         raise Damaged("an entry cannot be read") from None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -80,6 +80,9 @@ class Journal:
             with self._coping():
                 self._spare.update(self._database, self.record)
                 return self.record.changed_since is not None
+            if self._fault:
+                self.commit()
+                return True
         return False
 
     def trim(self, retention: Retention) -> bool:
@@ -105,6 +108,10 @@ class Journal:
         if self._database:
             with self._coping():
                 return [make(*row) for row in self._database.execute(query, values)]
+            self.commit()  # repairs what was met
+        if self._folder:  # a disk that cannot be written may still be read
+            with suppress(Damaged, OSError), db.sorting_errors(), closing(db.open_to_read(self._path)) as database:
+                return [make(*row) for row in database.execute(query, values)]
         return []
 
     def _write(self, database: sqlite3.Connection, durable: bool, keys: tuple[str, ...]) -> None:

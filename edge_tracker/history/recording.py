@@ -87,7 +87,7 @@ class Recording:
         self._recorder.flush()
         self._journal.commit()
         self._raise_failure()
-        while self._journal.trim(retention) or self._journal.back_up():
+        while not self._journal.failure and (self._journal.trim(retention) or self._journal.back_up()):
             pass
         if self._start is None:
             return "Added to the totals. To add it to the history too, say when it was recorded with --start."

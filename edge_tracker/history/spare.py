@@ -76,6 +76,9 @@ def _read_changes(journal: sqlite3.Connection, since: int) -> Changes:
     )
     times = since, next((minute * MINUTE_MS for (minute,) in limit.fetchall()), NEVER)
     minutes, spells = (journal.execute(f"SELECT * FROM {rows}", times).fetchall() for rows in (MINUTES, SPELLS))
+    keys = [row[:3] for row in minutes]
+    if {type(value) for row in minutes for value in row} - {int} or keys != sorted(set(keys)):
+        raise Damaged("its counts are out of order")  # which SQLite's quick check does not look for
     oldest = journal.execute("SELECT (SELECT min(minute) FROM minutes), (SELECT min(start) FROM spells)").fetchone()
     return Changes(*times, minutes, spells, oldest)
 

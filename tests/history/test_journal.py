@@ -153,6 +153,19 @@ def test_random_damage_is_read_refused_or_repaired(original, tmp_path, rounds):
             assert journal.failure is None and record(state).totals == TOTALS
 
 
+def test_a_journal_that_cannot_be_written_is_still_read(state, monkeypatch):
+    def refuse(_):
+        raise OSError(30, "Read-only file system")
+
+    monkeypatch.setattr("edge_tracker.history.database.open_to_write", refuse)
+    with Journal(state) as journal:
+        journal.add({"type": "test"}, START, 0, published=True)
+        journal.commit()
+        assert "Read-only" in journal.failure and journal.record.totals == TOTALS
+        numbers = [event["number"] for event in journal.events_after(0, 9999)]
+        assert numbers == list(range(1, record(state).last_number + 2))
+
+
 def test_with_both_copies_damaged_both_are_kept_and_the_loss_is_named(state):
     for name in ("journal", "spare"):
         (state / f"{name}.sqlite").write_text("rubbish" * 99)
