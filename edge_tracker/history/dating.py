@@ -65,7 +65,8 @@ def begin_stint(stints: list[Stint], now: Reading) -> list[Shift]:
             old, new = (round((value - stint.began.offset) / 60) for value in (stint.offset, offset))
             shifts.append(Shift(stint.id, stint.began.uptime + stint.offset, offset - stint.offset, new - old))
             stints[index] = replace(stint, offset=offset)
-    stints.append(Stint(stints[-1].id + 1 if stints else RECORDING + 1, now, now.offset))
+    began = now._replace(unset=now.unset and not this_boot)  # a clock that has stepped has been set
+    stints.append(Stint(stints[-1].id + 1 if stints else RECORDING + 1, began, now.offset))
     del stints[:-MOST_STINTS]
     return shifts
 
