@@ -78,7 +78,7 @@ class Journal:
         self.commit(durable=False)
         if self._spare and self._database and not self.failure:
             with self._coping():
-                self._spare.update(self._database, self.record)
+                self._spare.update(self._database, self.record, self._saved)
                 return self.record.changed_since is not None
             if self._fault:
                 self.commit()

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from edge_tracker.counting import Totals
-from edge_tracker.history.database import Damaged, encode
+from edge_tracker.history.database import Damaged
 from edge_tracker.history.dating import Reading, Stint
 from edge_tracker.history.places import Place
 
@@ -55,17 +56,12 @@ class Record:
         return record
 
     def encode(self, keys: tuple[str, ...]) -> dict[str, str]:
-        return {key: encode(_plain(getattr(self, key))) for key in keys}
+        return {key: _encode(getattr(self, key)) for key in keys}
 
 
 KEYS = tuple(one.name for one in fields(Record))
 BUSY_KEYS = KEYS[: KEYS.index("totals") + 1]
 """Those that an event can change."""
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, Totals | Stint | Place):
-        return {one.name: getattr(value, one.name) for one in fields(value)}
-    return value
+_encode = json.JSONEncoder(
+    separators=(",", ":"), default=lambda part: {key: getattr(part, key) for key in part.__slots__}
+).encode

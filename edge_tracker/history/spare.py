@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from edge_tracker.history import database as db
 from edge_tracker.history.batch import INSERT_MINUTE, INSERT_SPELL
 from edge_tracker.history.database import DAY_MS, MINUTE_MS, Damaged
-from edge_tracker.history.record import ALWAYS, KEYS, Record
+from edge_tracker.history.record import ALWAYS, Record
 from edge_tracker.history.recovery import building
 
 MOST_ROWS = 5000
@@ -32,10 +32,11 @@ class Changes(NamedTuple):
 class Spare:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._fields: dict[str, str] = {}
         self._database: sqlite3.Connection | None = None
 
-    def update(self, journal: sqlite3.Connection, record: Record) -> None:
-        """Copy the record and some of the counts that have changed, and move `record.changed_since` on.
+    def update(self, journal: sqlite3.Connection, record: Record, fields: dict[str, str]) -> None:
+        """Copy the record's saved `fields` and some of the counts that have changed, and move `record.changed_since` on.
 
         A bad spare is made anew. The journal is read first, so that its own damage never costs the spare.
         """
@@ -44,15 +45,16 @@ class Spare:
             with db.sorting_errors():
                 self._database = spare = self._database or self._open(record)
                 with db.transaction(spare, durable=False):
-                    db.write_fields(spare, record.encode(KEYS))
+                    db.write_fields(spare, dict(fields.items() - self._fields.items()))
                     if changes:
                         _write_changes(spare, changes)
         except Damaged:
             self.close()
             record.changed_since, changes = ALWAYS, _read_changes(journal, ALWAYS)
             with building(self._path) as fresh:
-                db.write_fields(fresh, record.encode(KEYS))
+                db.write_fields(fresh, fields)
                 _write_changes(fresh, changes)
+        self._fields = dict(fields)
         record.changed_since = changes.until if changes and changes.until < NEVER else None
 
     def close(self) -> None:
@@ -63,7 +65,7 @@ class Spare:
     def _open(self, record: Record) -> sqlite3.Connection:
         if not self._path.exists():
             raise Damaged("it is missing")
-        self._database = db.open_to_write(self._path)
+        self._database, self._fields = db.open_to_write(self._path), {}
         db.check(self._database, CHECK_SECONDS)
         if db.read_fields(self._database).get("id") != record.id:
             raise Damaged("it is of another journal")
