@@ -36,7 +36,7 @@ class Spare:
         self._database: sqlite3.Connection | None = None
 
     def update(self, journal: sqlite3.Connection, record: Record, fields: dict[str, str]) -> None:
-        """Copy the record's saved `fields` and some of the counts that have changed, and move `record.changed_since` on.
+        """Copy the saved `fields` and some of the counts that have changed, and move `record.changed_since` on.
 
         A bad spare is made anew. The journal is read first, so that its own damage never costs the spare.
         """
