@@ -52,15 +52,15 @@ class Blob:
         return self.left, self.top, self.left + self.mask.shape[1], self.top + len(self.mask)
 
     def overlap(self, other: Blob) -> float:
-        return boxes.overlap(self.box, other.box)
+        return boxes.iou(self.box, other.box)
 
 
-def find_blobs(foreground: Plane, frame: Frame, pictures: bool) -> list[Blob]:
+def find_blobs(foreground: Plane, frame: Frame) -> list[Blob]:
     """Largest first."""
     sure = (foreground >= SURE).astype(np.uint8)
     if cv2.countNonZero(sure) < SMALLEST_AREA:
         return []
-    whole = frame.to_bgr() if pictures else None
+    whole = frame.to_bgr()
     # Black bars round a video cut people off just as its edge does.
     x, y, columns, rows = cv2.boundingRect((frame.y > BLACK).astype(np.uint8))
     blobs = []
@@ -74,7 +74,7 @@ def find_blobs(foreground: Plane, frame: Frame, pictures: bool) -> list[Blob]:
                 mask = np.asarray(cv2.add(mask, mask), np.uint8)
                 side = min(column - x, x + columns - column - width) < EDGE
                 end = min(row - y, y + rows - row - height) < EDGE
-                picture = None if whole is None else whole[box].copy()
+                picture = whole[box].copy()
                 blobs.append(Blob(frame.seconds, column, row, mask, picture, area, side, end))
     return sorted(blobs, key=lambda blob: -blob.area)[:MOST_BLOBS]
 

@@ -1,0 +1,1 @@
+"""Finding objects that no layer follows yet, and judging those that one does."""

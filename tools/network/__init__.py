@@ -1,0 +1,1 @@
+"""The parts of `tools/train_network.py`. They need PyTorch, which the product does not."""
