@@ -18,7 +18,7 @@ cdef inline float squared(float a, float b) noexcept nogil:
 
 cdef inline float luma_noise(float variance, float expected) noexcept nogil:
     """The learned variance, above a floor that rises for bright pixels, which flicker more."""
-    return variance + f32(4.5) + f32(0.0004) * expected * expected
+    return variance + lesser(f32(1.2) + f32(0.04) * expected, 4.5) + f32(0.0004) * expected * expected
 
 
 cdef wide chroma_row(
@@ -53,7 +53,7 @@ cdef wide suspect_row(
 cdef wide probability_run(
     const_octets luma, const_octets luma_above, const_octets luma_below,
     const_floats mean, const_floats mean_above, const_floats mean_below,
-    const_floats variance, const_floats colour, octets out, Py_ssize_t start, Py_ssize_t end,
+    const_floats variance, const_floats colour, float black, octets out, Py_ssize_t start, Py_ssize_t end,
 ) noexcept nogil:
     cdef Py_ssize_t x
     cdef float expected, error, across, down, precision, light, texture, changed, solid
@@ -65,7 +65,7 @@ cdef wide probability_run(
         precision = 1 / (luma_noise(variance[x], expected) + f32(0.02) * squared(across, down))
         changed = ramp(error * error * precision + colour[x], 4, 16)  # the posterior's sigmoid, as a ramp
         # Light and shade scale a surface and its texture alike. What they cannot explain is solid.
-        light = (luma[x] + f32(8)) / (expected + f32(8))
+        light = (greater(luma[x] - black, 0) + 8) / (greater(expected - black, 0) + 8)
         texture = precision * squared(
             (luma[x + 1] - luma[x - 1]) - light * across, (luma_below[x] - luma_above[x]) - light * down
         )
@@ -76,8 +76,12 @@ cdef wide probability_run(
 def probability(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model, uint8_t[:, ::1] out,
+    float black=0,
 ):
-    """Write the chance, from 0 to 255, that each pixel is foreground. A run with no suspect pixel is left at 0."""
+    """Write the chance, from 0 to 255, that each pixel is foreground. A run with no suspect pixel is left at 0.
+
+    `black` is the grey that no light at all would give.
+    """
     cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below, run, start
     cdef float[WIDEST] colour
     cdef uint64_t[WIDEST >> 3] suspect
@@ -98,13 +102,13 @@ def probability(
                     probability_run(
                         &luma[y, 0], &luma[above, 0], &luma[below, 0],
                         &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
-                        &luma_model[1, y, 0], colour, &out[y, 0], start, min(start + RUN, columns - 1),
+                        &luma_model[1, y, 0], colour, black, &out[y, 0], start, min(start + RUN, columns - 1),
                     )
             out[y, 0], out[y, columns - 1] = out[y, 1], out[y, columns - 2]
 
 
 cdef struct Rates:
-    float seconds, mean, variance, patience
+    float seconds, mean, variance, patience, most_variance
 
 
 cdef inline float positive(float value) noexcept nogil:
@@ -112,9 +116,9 @@ cdef inline float positive(float value) noexcept nogil:
     return ramp(value, 0, 0.01)
 
 
-cdef inline float spread(float variance, float error, float rate, float eagerness) noexcept nogil:
+cdef inline float spread(float variance, float error, float rate, float eagerness, float most) noexcept nogil:
     """Step towards the upper quartile of the squared error. Unlike a mean, it is not swollen by a passer-by."""
-    return clamp(variance * (1 + (positive(error - variance) * (3 * eagerness + 1) - 1) * rate), 0.5, 4000)
+    return clamp(variance * (1 + (positive(error - variance) * (3 * eagerness + 1) - 1) * rate), 0.5, most)
 
 
 cdef wide learn_luma_row(
@@ -138,21 +142,22 @@ cdef wide learn_luma_row(
         returned = (1 - steady) * positive(strayed * strayed - 4 * greater(error * error, variance[x]))
         eagerness = greater(f32(0.15) * ramp(waited, 0.3, 0.2), calm) + returned
         error = error * error + returned * strayed * strayed
-        variance[x] = spread(variance[x], error, open_[x] * rates.variance, eagerness)
+        variance[x] = spread(variance[x], error, open_[x] * rates.variance, eagerness, rates.most_variance)
 
 
 cdef wide learn_chroma_row(
     const_octets u, const_octets v, const_floats step, const_floats open_,
-    floats mean_u, floats mean_v, floats variance, float rate, Py_ssize_t count,
+    floats mean_u, floats mean_v, floats variance, Rates rates, Py_ssize_t count,
 ) noexcept nogil:
     cdef Py_ssize_t x
-    cdef float error_u, error_v, eagerness
+    cdef float error_u, error_v, eagerness, rate
     for x in range(count):  # vectorised
         error_u, error_v = u[x] - f32(128) - mean_u[x], v[x] - f32(128) - mean_v[x]
         mean_u[x] += step[2 * x] * error_u
         mean_v[x] += step[2 * x] * error_v
         eagerness = greater(0.15, positive(step[2 * x]))
-        variance[x] = spread(variance[x], squared(error_u, error_v), open_[2 * x] * rate, eagerness)
+        rate = open_[2 * x] * rates.variance
+        variance[x] = spread(variance[x], squared(error_u, error_v), rate, eagerness, rates.most_variance)
 
 
 cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept nogil:
@@ -177,6 +182,7 @@ def learn(
     const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover,
     float[:, :, ::1] luma_model, float[:, :, ::1] chroma_model,
     float seconds, float mean_rate, float variance_rate, float patience, Py_ssize_t turn, int turns, int rests,
+    float most_variance=4000,
 ):
     """Advance the model by `seconds` wherever `cover` (half size) is 0, in one of every `turns` pairs of rows.
 
@@ -184,9 +190,9 @@ def learn(
     is visited once in `rests` of its turns, for a step that many times as long.
     """
     cdef Py_ssize_t columns = luma.shape[1], y, half, x, count, stretch
-    cdef Rates busy = Rates(seconds, mean_rate, variance_rate, patience), rates
+    cdef Rates busy = Rates(seconds, mean_rate, variance_rate, patience, most_variance), rates
     cdef Rates quiet = Rates(
-        seconds * rests, lesser(mean_rate * rests, 1), lesser(variance_rate * rests, 0.5), patience
+        seconds * rests, lesser(mean_rate * rests, 1), lesser(variance_rate * rests, 0.5), patience, most_variance
     )
     cdef float[STRETCH] open_, step
     with nogil:
@@ -208,5 +214,5 @@ def learn(
                     )
                 learn_chroma_row(
                     &u[half, x // 2], &v[half, x // 2], step, open_, &chroma_model[0, half, x // 2],
-                    &chroma_model[1, half, x // 2], &chroma_model[2, half, x // 2], rates.variance, count // 2,
+                    &chroma_model[1, half, x // 2], &chroma_model[2, half, x // 2], rates, count // 2,
                 )

@@ -59,8 +59,9 @@ cdef class Body:
         cdef Warp warp = self.warp()
         return np.array([[warp.a, warp.b, warp.x - 0.5], [warp.c, warp.d, warp.y - 0.5]])
 
-    def paint(self, uint8_t[:, ::1] cover):
-        """Raise `cover`, which is half the picture's size, to this body's halo."""
+    def paint(self, uint8_t[:, ::1] cover, bint halo=True):
+        """Raise `cover`, which is half the picture's size, to this body's halo or to its silhouette."""
+        cdef const float* plane = self.pose.halo if halo else self.pose.shape
         cdef Warp warp = self.warp(), back
         cdef float left, top, right, bottom
         cdef int y, first, count
@@ -71,7 +72,7 @@ cdef class Body:
             count = <int>clamp(right / 2 + 1, 0, cover.shape[1]) - first
             if count > 0:
                 for y in range(<int>clamp(top / 2, 0, cover.shape[0]), <int>clamp(bottom / 2 + 1, 0, cover.shape[0])):
-                    paint_row(self.pose.halo, moved(back, first, y), &cover[y, first], count)
+                    paint_row(plane, moved(back, first, y), &cover[y, first], count)
 
 
 cdef inline double reach(double a, double b, double squareness) noexcept nogil:
@@ -79,9 +80,9 @@ cdef inline double reach(double a, double b, double squareness) noexcept nogil:
     return (squareness * (a + b) + (1 - squareness) * sqrt(a * a + b * b)) / 2
 
 
-cdef wide paint_row(const_floats halo, Warp back, octets cover, int count) noexcept nogil:
+cdef wide paint_row(const_floats plane, Warp back, octets cover, int count) noexcept nogil:
     cdef int x
     cdef uint8_t value
     for x in range(count):
-        value = <uint8_t><int>(255 * halo[cell_at(back.x + back.a * x, back.y + back.c * x)])
+        value = <uint8_t><int>(255 * plane[cell_at(back.x + back.a * x, back.y + back.c * x)])
         cover[x] = max(cover[x], value)

@@ -1,7 +1,9 @@
-"""Doubt about a young background, which holds whoever was in the first frame."""
+"""Doubt about a background that holds people: whoever was in the first frame, and whoever is known to be in it."""
 from libc.math cimport fabsf
 from libc.stdint cimport uint8_t
 from simd cimport const_floats, const_octets, f32, octets, ramp, wide
+
+COLOUR_BINS = 1024
 
 
 cdef wide fade_pixels(
@@ -20,3 +22,60 @@ def fade(
     """Weaken foreground where the frame looks more like the `typical` surroundings than the background does."""
     with nogil:
         fade_pixels(&luma[0, 0], &mean[0, 0], &typical[0, 0], &foreground[0, 0], luma.shape[0] * luma.shape[1])
+
+
+cdef inline int colour_bin(int luma, int u, int v) noexcept nogil:
+    return (luma >> 4) * 64 + (min(max(u - 104, 0), 47) // 6) * 8 + min(max(v - 104, 0), 47) // 6
+
+
+def colour_bins(const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, int[:, ::1] out):
+    """Write the bin, below COLOUR_BINS, of each half-size pixel."""
+    cdef Py_ssize_t x, y
+    with nogil:
+        for y in range(u.shape[0]):
+            for x in range(u.shape[1]):
+                out[y, x] = colour_bin(luma[2 * y, 2 * x], u[y, x], v[y, x])
+
+
+def presume(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] presumed,
+    const uint8_t[::1] palette, uint8_t[:, ::1] foreground,
+):
+    """Where the background shows a person, a pixel like it is foreground, and one unlike it goes by its colour.
+
+    `presumed` is half the size. `palette` has the chance, for each colour bin, that it is a person's.
+    """
+    cdef Py_ssize_t x, y, row, column
+    cdef int changed, theirs
+    with nogil:
+        for y in range(presumed.shape[0]):
+            for x in range(presumed.shape[1]):
+                if not presumed[y, x]:
+                    continue
+                for row in range(2 * y, 2 * y + 2):
+                    for column in range(2 * x, 2 * x + 2):
+                        changed = foreground[row, column]
+                        theirs = palette[colour_bin(luma[row, column], u[y, x], v[y, x])]
+                        foreground[row, column] += presumed[y, x] * (255 - 2 * changed + theirs * changed // 255) // 255
+
+
+def reveal(
+    const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
+    uint8_t[:, ::1] presumed, float[:, ::1] mean, float[:, :, ::1] chroma_model,
+):
+    """Learn the frame at once where a presumed figure is no longer under `cover`. Return how many cells are left."""
+    cdef Py_ssize_t x, y, i
+    cdef int left = 0
+    with nogil:
+        for y in range(presumed.shape[0]):
+            for x in range(presumed.shape[1]):
+                if not presumed[y, x]:
+                    continue
+                if cover[y, x]:
+                    left += 1
+                    continue
+                presumed[y, x] = 0
+                chroma_model[0, y, x], chroma_model[1, y, x] = u[y, x] - 128, v[y, x] - 128
+                for i in range(4):
+                    mean[2 * y + i // 2, 2 * x + i % 2] = luma[2 * y + i // 2, 2 * x + i % 2]
+    return left

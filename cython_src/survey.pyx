@@ -56,11 +56,12 @@ def survey_view(
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
 ):
     """The fields of `tracking.background.Survey`, in order."""
-    cdef int[BINS] gains, shifts_u, shifts_v, levels
+    cdef int[BINS] gains, shifts_u, shifts_v, levels, inner_levels
     cdef int samples = 0, open_ = 0, usable = 0, jumped = 0, relit = 0, level = BINS, brighter = 0, agreeing
+    cdef int darkest = -1, darker = 0
     cdef Py_ssize_t x, y, way, far_x, far_y, at
     cdef float seen, known, edge, known_edge, jump, next_jump, seen_u, seen_v, gain, shift_u, shift_v
-    cdef float colour = 0, known_colour = 0, likeness
+    cdef float contrast = 0, colour = 0, known_colour = 0, likeness
     cdef float[2 * STRIPS] energy, known_energy, shared  # per strip: across, then down
     with nogil:
         for at in range(2 * STRIPS):
@@ -68,11 +69,14 @@ def survey_view(
         memset(gains, 0, sizeof(gains))
         memset(shifts_u, 0, sizeof(shifts_u))
         memset(shifts_v, 0, sizeof(shifts_v))
+        memset(inner_levels, 0, sizeof(inner_levels))
         memset(levels, 0, sizeof(levels))
         for y in range(2, luma.shape[0] - REACH, 8):
             for x in range(2 + (y // 8) % 4 * 2, luma.shape[1] - REACH, 8):
                 samples += 1
                 levels[luma[y, x]] += 1
+                if REACH < x < luma.shape[1] - 2 * REACH and y > REACH:  # many pictures have a black rim
+                    inner_levels[luma[y, x]] += 1
                 if cover[y >> 1, x >> 1]:
                     continue
                 open_ += 1
@@ -93,7 +97,9 @@ def survey_view(
                         - known - luma_model[0, y - 1, x - 1]
                     )
                     at = 2 * (STRIPS * x // luma.shape[1]) + way
-                    energy[at] += edge * edge
+                    # People add edges to a blank floor, but only a moved camera takes the known ones away.
+                    energy[at] += edge * edge * (1 if known_edge else f32(0.1))
+                    contrast += edge * edge
                     known_energy[at] += known_edge * known_edge
                     shared[at] += edge * known_edge
                 jump = (seen + 8) / (luma_model[2, y, x] + 8)
@@ -104,14 +110,17 @@ def survey_view(
         while brighter * 50 < samples:
             level -= 1
             brighter += levels[level]
+        while darker < 3 and darkest < BINS - 1:
+            darkest += 1
+            darker += inner_levels[darkest]
         gain, agreeing = peak(gains, 3)
         shift_u, shift_v = peak(shifts_u, 4)[0], peak(shifts_v, 4)[0]
         open_ = max(open_, 1)
         likeness = wide_likeness(energy, known_energy, shared, 0.5 * open_ / STRIPS)
     return (
         gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
-        colour / open_, known_colour / open_, level,
-        sqrtf(total(energy, 2 * STRIPS) / (2 * open_)),
+        colour / open_, known_colour / open_, level, darkest,
+        sqrtf(contrast / (2 * open_)),
         sqrtf(total(known_energy, 2 * STRIPS) / (2 * open_)), likeness,
         jumped / <float>samples, relit / <float>max(jumped, 1), open_ / <float>samples,
     )

@@ -88,7 +88,7 @@ cdef class Wsl:
         """Take over the previous frame from the pose that saw it."""
         self.previous = last.previous
 
-    def dress(self, Body body):
+    def attach(self, Body body):
         """Let `body` claim pixels by this appearance, as it is now and later."""
         body.grey, body.grey_owner = self.mean, self
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from edge_tracker import Tracker
 from edge_tracker.counting import Counter, Event, Layout
 from edge_tracker.frame import Frame
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
 from edge_tracker.tracking.tracker import LONGEST_STEP_S
 
@@ -33,7 +33,9 @@ class Pipeline:
         tracks = self.tracker.update(frame)
         if self.tracker.view != "ok":
             events += self.counter.interrupt()
-        return tracks, events + self.counter.update(tracks, frame.seconds, frame.size, self.tracker.hidden_ids)
+        return tracks, events + self.counter.update(
+            tracks, frame.seconds, frame.size, self.tracker.hidden_ids, self.tracker.ended
+        )
 
     def interrupt(self) -> list[Event]:
         """The stream has a gap here. `step` notices one by itself when the next frame comes."""

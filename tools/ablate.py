@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import Any
 from unittest.mock import patch
 
@@ -19,8 +20,11 @@ from edge_tracker.kernels import smoothing
 from edge_tracker.kernels.body import Body
 from edge_tracker.kernels.patch import Patch
 from edge_tracker.kernels.picture import Picture
-from edge_tracker.tracking import fitting, judge
-from edge_tracker.tracking.perspective import Perspective
+from edge_tracker.tracking import identity
+from edge_tracker.tracking.detection import silhouette
+from edge_tracker.tracking.layers import fitting
+from edge_tracker.tracking.layers.perspective import Perspective
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 
 class LonePatch(Patch):
@@ -30,12 +34,27 @@ class LonePatch(Patch):
         super().sample(picture, body, [other for other in others if other.rank > body.rank], *margins)
 
 
+@contextmanager
+def shape_alone() -> Iterator[None]:
+    """No appearance in the fit, and no colours in knowing people again."""
+    with patch.multiple(fitting, LOOK_WEIGHT=0, ALPHAS=(0, 0)), patch.object(identity, "look_distance", lambda *_: 0):
+        yield
+
+
+@contextmanager
+def without_network() -> Iterator[None]:
+    load = ShapeModel.load
+    with patch.object(ShapeModel, "load", lambda shape: replace(load(shape), people=False)):
+        yield
+
+
 PARTS: dict[str, Callable[[], AbstractContextManager[Any]]] = {
-    "appearance": lambda: patch.multiple(fitting, LOOK_WEIGHT=0, ALPHAS=(0, 0)),
+    "appearance": shape_alone,
+    "network": without_network,
     "layers": lambda: patch.object(fitting, "Patch", LonePatch),
     "smoothing": lambda: patch.object(smoothing, "smooth", lambda source, out: np.copyto(out, source)),
     "perspective": lambda: patch.object(Perspective, "add", lambda *_: None),
-    "verifier": lambda: patch.object(judge, "Verifier", lambda poses: None),
+    "verifier": lambda: patch.object(silhouette, "Verifier", lambda poses: None),
     "automatic-alpha": lambda: patch.object(fitting, "ALPHAS", (20, 20)),
     "transitions": lambda: patch.object(fitting, "TRANSITION_WEIGHT", 0),
 }

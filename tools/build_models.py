@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from edge_tracker.scenes import Camera, Person, Route, silhouette
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.training.folders import read_folder
 from edge_tracker.training.poses import STEP_SECONDS, learn_model
 from edge_tracker.training.silhouettes import Silhouette

@@ -20,11 +20,11 @@ from edge_tracker.frame import Plane
 from edge_tracker.kernels.body import GRID, Body
 from edge_tracker.kernels.picture import Picture
 from edge_tracker.scenes import Camera, Person, Route, silhouette
-from edge_tracker.tracking.boxes import Bounds, overlap
-from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.perspective import Perspective
-from edge_tracker.tracking.shapes import ShapeModel
-from edge_tracker.tracking.verifier import MARGIN, Describer
+from edge_tracker.tracking.boxes import Bounds, iou
+from edge_tracker.tracking.detection.verifier import MARGIN, Describer
+from edge_tracker.tracking.layers.fitting import Fitter
+from edge_tracker.tracking.layers.perspective import Perspective
+from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.training.folders import read_folder
 from edge_tracker.training.silhouettes import Silhouette
 from tools.build_models import MODELS
@@ -98,7 +98,7 @@ def _match(body: Body, person: Bounds) -> float:
     found = body.bounds()
     # Arms and stride make the width of a true box a poor guide.
     middle, half = (person[0] + person[2]) / 2, (person[2] - person[0] + found[2] - found[0]) / 4
-    return overlap(found, (middle - half, person[1], middle + half, person[3]))
+    return iou(found, (middle - half, person[1], middle + half, person[3]))
 
 
 def examples(

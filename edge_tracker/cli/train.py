@@ -6,6 +6,7 @@ import argparse
 import gc
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how the objects behave (default: upright or overhead, judged from the silhouettes)",
     )
     parser.add_argument(
+        "--people",
+        action=argparse.BooleanOptionalAction,
+        help="whether the objects are people (default: judged from their pictures)",
+    )
+    parser.add_argument(
         "--review", type=Path, metavar="DIR", help="save the silhouettes here, and wait while you delete or crop any"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for sampling and K-means (default: 0)")
@@ -38,17 +44,20 @@ def run(args: argparse.Namespace) -> None:
     from edge_tracker.training import report
     from edge_tracker.training.fit import train
     from edge_tracker.training.harvest import Harvest
+    from edge_tracker.training.subject import shows_people
 
     gc.freeze()
     gc.enable()
     page = args.output.with_suffix(".report.html")
     with replacing(args.output) as model_draft, replacing(page) as page_draft:
-        found = Harvest.joined([_read(path, args.seed, pictures=bool(args.review)) for path in args.inputs])
+        found = Harvest.joined([_read(path, args.seed) for path in args.inputs])
         found.require_enough(args.poses)
         if args.review:
             found = _review(found, args.review)
             found.require_enough(args.poses)
         model, fit = train(found.silhouettes, kind=args.kind, poses=args.poses, seed=args.seed)
+        people = shows_people(found.silhouettes) if args.people is None else args.people
+        model = replace(model, people=people and model.kind != "vehicle")
         page_draft.write_text(report.render(args.output.name, model, found, fit), "utf-8", "replace")
         model_draft.write_bytes(model.to_bytes())
     print(report.summary(model, found), fit.verdict, f"Model:  {args.output}", f"Report: {page}", sep="\n")
@@ -56,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _check(args: argparse.Namespace) -> None:
     """Refuse now what would otherwise fail after the long work."""
-    from edge_tracker.tracking.shapes import MOST_POSES
+    from edge_tracker.tracking.layers.shapes import MOST_POSES
 
     if not find_spec("sklearn"):
         raise InputError("training needs scikit-learn: in a clone, run make demo, or pip install '.[train]'")
@@ -75,7 +84,7 @@ def _check(args: argparse.Namespace) -> None:
     args.inputs = list({path.resolve(): path for path in args.inputs}.values())
 
 
-def _read(path: Path, seed: int, *, pictures: bool) -> Harvest:
+def _read(path: Path, seed: int) -> Harvest:
     from tqdm import tqdm
 
     from edge_tracker.sources.video import VideoFile
@@ -85,7 +94,7 @@ def _read(path: Path, seed: int, *, pictures: bool) -> Harvest:
     if path.is_dir():
         return Harvest(read_folder(path))
     with VideoFile(path) as video, tqdm(video, path.name, video.length, unit=" frames", disable=None) as frames:
-        return harvest(frames, f"video {path}", seed, pictures=pictures)
+        return harvest(frames, f"video {path}", seed)
 
 
 def _review(found: Harvest, folder: Path) -> Harvest:

@@ -43,7 +43,7 @@ from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
 from edge_tracker.history.retention import Retention
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
-from edge_tracker.tracking.shapes import BUILT_IN
+from edge_tracker.tracking.layers.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
 MOST_ZONES, MOST_LINES, MOST_MASKS = 64, 16, 32

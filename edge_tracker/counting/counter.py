@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from edge_tracker.counting.events import Event, LineCrossed, TrackEnded, TrackStarted
 from edge_tracker.counting.layout import Anchor, Layout, Point
@@ -11,9 +11,9 @@ from edge_tracker.counting.lines import Gate
 from edge_tracker.counting.occupancy import Occupancy
 from edge_tracker.counting.places import Place, Size
 from edge_tracker.counting.totals import Totals
-from edge_tracker.counting.visitors import HANDOVER_SECONDS, Visitor, predecessor
+from edge_tracker.counting.visitors import Visitor
 from edge_tracker.counting.zones import Zones, leave
-from edge_tracker.tracking.track import Track
+from edge_tracker.tracking.track import Reason, Track
 
 WHOLE_PICTURE = None
 
@@ -28,7 +28,6 @@ class Counter:
         self._seconds = 0.0
         self._unbroken_since = math.inf  # nothing seen before this counts, since a gap or a change lies between
         self._visitors: dict[int, Visitor] = {}
-        self._ended: list[Visitor] = []  # for a moment, in case a new track continues one
         self._events: list[Event] = []
         self._occupancy: Occupancy[str | None] = Occupancy({})
         self._gates: list[Gate] = []
@@ -68,8 +67,15 @@ class Counter:
         self._occupancy.counts = {area: count for area, count in counts.items() if area in delays}
         self._fit(self._size)
 
-    def update(self, tracks: Sequence[Track], seconds: float, size: Size, hidden: Collection[int] = ()) -> list[Event]:
-        """Take one frame's tracks, in pixels of `size`. `hidden` are the ids that are missing but may come back."""
+    def update(
+        self,
+        tracks: Sequence[Track],
+        seconds: float,
+        size: Size,
+        hidden: Collection[int] = (),
+        ended: Mapping[int, Reason] | None = None,
+    ) -> list[Event]:
+        """Take one frame's tracks, in pixels of `size`, with the tracker's `hidden_ids` and `ended`."""
         self._seconds = seconds
         if size != self._size:
             self._forget_ways()
@@ -78,14 +84,12 @@ class Counter:
         listed = {track.id for track in tracks}
         if listed != self._visitors.keys():
             for track_id in [known for known in self._visitors if known not in listed and known not in hidden]:
-                self._end(self._visitors.pop(track_id))
+                self._end(self._visitors.pop(track_id), (ended or {}).get(track_id, "vanished"))
         present: dict[str | None, int] = {WHOLE_PICTURE: len(tracks)} if tracks else {}
         for track in tracks:
-            for name in self._follow(track, listed).stays:
+            for name in self._follow(track).stays:
                 present[name] = present.get(name, 0) + 1
         self._occupancy.update(present, seconds)
-        while self._ended and seconds - self._ended[0].place.seconds > HANDOVER_SECONDS:
-            self._settle(self._ended.pop(0))
         return self._take_events()
 
     def interrupt(self) -> list[Event]:
@@ -97,7 +101,7 @@ class Counter:
     def finish(self) -> list[Event]:
         """The stream is over: end every track."""
         while self._visitors:
-            self._end(self._visitors.pop(next(iter(self._visitors))))
+            self._end(self._visitors.pop(next(iter(self._visitors))), "stopped")
         return self.interrupt()
 
     def _fit(self, size: Size) -> None:
@@ -105,23 +109,20 @@ class Counter:
         self._zones = Zones(self.layout.zones, self.anchor, aspect)
         self._gates = [Gate(name, line, self.anchor, aspect) for name, line in self.layout.lines.items()]
 
-    def _follow(self, track: Track, listed: Collection[int]) -> Visitor:
+    def _follow(self, track: Track) -> Visitor:
         place = Place.of(track.box, self._seconds, self._size)
         velocity = track.velocity[0] / self._size[1], track.velocity[1] / self._size[1]
-        visitor = self._visitors.get(track.id) or self._start(track, place, velocity, listed)
+        visitor = self._visitors.get(track.id) or self._start(track, place, velocity)
         self._move(visitor, place)
         visitor.box, visitor.velocity = track.box, velocity
         return visitor
 
-    def _start(self, track: Track, place: Place, velocity: Point, listed: Collection[int]) -> Visitor:
+    def _start(self, track: Track, place: Place, velocity: Point) -> Visitor:
         """Take up a new track from where it came, and follow it up to the frame before this one."""
         path = [*(Place.of(box, seconds, self._size) for seconds, box in track.earlier), place]
         visitor = Visitor(track.id, path[0].seconds, path[0], track.earlier[0].box if track.earlier else track.box)
         self._events.append(TrackStarted(visitor.since, track.id, track.returning_of))
-        lost = [*self._ended, *(other for other in self._visitors.values() if other.id not in listed)]
-        if old := predecessor(lost, path, velocity):
-            visitor.place, visitor.passages, old.passages = old.place, old.passages, []
-        elif visitor.since > self._unbroken_since:
+        if visitor.since > self._unbroken_since:
             self._cross(visitor, path[0].at_edge(visitor.box, (-velocity[0], -velocity[1]), self._size))
         self._visitors[track.id] = visitor
         for step in path[:-1]:
@@ -142,11 +143,11 @@ class Counter:
                 self._count(crossing)
         visitor.place = place
 
-    def _end(self, visitor: Visitor) -> None:
+    def _end(self, visitor: Visitor, reason: Reason) -> None:
+        self._settle(visitor)
         seconds = visitor.place.seconds
         self._events += [leave(visitor.stays, name, seconds, visitor.id) for name in list(visitor.stays)]
-        self._events.append(TrackEnded(seconds, visitor.id, seconds - visitor.since))
-        self._ended.append(visitor)
+        self._events.append(TrackEnded(seconds, visitor.id, seconds - visitor.since, reason))
 
     def _settle(self, visitor: Visitor) -> None:
         """Someone who was last seen just past a line, or leaving the picture just short of one, has crossed it."""
@@ -157,8 +158,6 @@ class Counter:
                 self._count(crossing)
 
     def _forget_ways(self) -> None:
-        while self._ended:
-            self._settle(self._ended.pop(0))
         for visitor in self._visitors.values():
             visitor.passages = []
         self._unbroken_since = math.inf

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from edge_tracker.tracking.track import Reason
+
 Direction = Literal["in", "out"]
 
 
@@ -25,6 +27,7 @@ class TrackStarted(Event):
 class TrackEnded(Event):
     type = "track_ended"
     dwell_seconds: float
+    reason: Reason
 
 
 @dataclass(frozen=True, slots=True)

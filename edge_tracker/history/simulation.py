@@ -62,7 +62,7 @@ def visits_of_a_day(layout: Layout, start: float, crossings: int, chance: random
         if waits:
             zone = chance.choice(list(layout.zones))
             visit += [ZoneEntered(arrives + 3, first, zone), ZoneLeft(arrives + 3 + stay, first, zone, stay)]
-        visit.append(TrackEnded(arrives + 4 + stay * waits, first, 4 + stay * waits))
+        visit.append(TrackEnded(arrives + 4 + stay * waits, first, 4 + stay * waits, "left"))
         visit += [TrackStarted(leaves, second, None), LineCrossed(leaves + 2, second, line, "out")]
-        visits.append([*visit, TrackEnded(leaves + 4, second, 4.0)])
+        visits.append([*visit, TrackEnded(leaves + 4, second, 4.0, "left")])
     return visits

@@ -1,6 +1,8 @@
 from edge_tracker.kernels import Floats, Octets
 
-def probability(luma: Octets, u: Octets, v: Octets, luma_model: Floats, chroma_model: Floats, out: Octets) -> None: ...
+def probability(
+    luma: Octets, u: Octets, v: Octets, luma_model: Floats, chroma_model: Floats, out: Octets, black: float = 0
+) -> None: ...
 def learn(
     luma: Octets,
     u: Octets,
@@ -16,4 +18,5 @@ def learn(
     turn: int,
     turns: int,
     rests: int,
+    most_variance: float = ...,
 ) -> None: ...

@@ -15,7 +15,7 @@ from edge_tracker.files import write_atomically
 from edge_tracker.service.mqtt.broker import try_login
 from edge_tracker.sources.camera import try_out
 from edge_tracker.sources.pictures import for_drawing
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png")
 

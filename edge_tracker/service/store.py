@@ -19,7 +19,7 @@ from edge_tracker import Tracker
 from edge_tracker.errors import InputError
 from edge_tracker.files import remove_drafts, write_atomically
 from edge_tracker.history.journal import Journal
-from edge_tracker.tracking.shapes import read_arrays
+from edge_tracker.tracking.layers.shapes import read_arrays
 
 log = logging.getLogger(__name__)
 

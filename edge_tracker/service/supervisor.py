@@ -15,7 +15,7 @@ from edge_tracker.service.signals import Signals
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 from edge_tracker.sources.video import VideoFile
-from edge_tracker.tracking.shapes import BUILT_IN, ShapeModel
+from edge_tracker.tracking.layers.shapes import BUILT_IN, ShapeModel
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from edge_tracker.setup.editing import Editor
 from edge_tracker.setup.form import KINDS, Edit, Settings
 from edge_tracker.setup.merging import merged
 from edge_tracker.setup.toml_text import rewritten
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 
 class Proposal:

@@ -1,119 +1,162 @@
-"""Giving out ids, and knowing people again by their colours. Those stay in memory, and only for minutes."""
+"""Giving out ids, mending broken ones, and knowing people again. Colours stay in memory, and only for minutes."""
 
 from __future__ import annotations
 
 import math
 from collections import deque
+from typing import NamedTuple
 
-from edge_tracker.tracking.layer import CONFIRMED_RANK, Layer
+from edge_tracker.tracking import existence
+from edge_tracker.tracking.boxes import Bounds, area, shared_area
+from edge_tracker.tracking.layers.colours import SAME_LOOK, distinctness, look_distance, overall
+from edge_tracker.tracking.layers.layer import Layer, Signature
+from edge_tracker.tracking.track import Reason
 
 HIDDEN_S = 4.0
 """Someone who vanishes inside the picture keeps their id for this long."""
 REMEMBERED_S, MOST_REMEMBERED = 300.0, 32
-SAME_LOOK = 22.0
-"""One person's signatures are seldom further apart."""
 CHANGED_LOOK = 0.8 * SAME_LOOK
+RETURNING_LOOK, CLEAR_LEAD = 0.6 * SAME_LOOK, 2.5
+"""A returning person is this near in colours, and so many times nearer than anyone else."""
+WORST_MATCH = 1.6
+WALKING_PACE, PARTING_DISTANCE = 0.3, 0.7
+CONFIRMED_RANK = 1e18
 
 
-def look_distance(a: list[float], b: list[float]) -> float:
-    """Between two signatures, in grey levels. Colour counts double, since shade changes it less."""
-    distance = weight = 1e-6
-    for band in range(0, len(a), 4):
-        trust = min(a[band + 3], b[band + 3])
-        luma, u, v = (abs(a[band + channel] - b[band + channel]) for channel in range(3))
-        distance += trust * (luma / 2 + u + v)
-        weight += trust
-    return distance / weight
+class Visitor(NamedTuple):
+    id: int
+    signature: Signature
+    seen_at: float
 
 
-class Register:
-    """Who has been given an id, and is not in view."""
-
+class Identities:
     def __init__(self) -> None:
-        self.hidden: list[Layer] = []
-        """Tracks that vanished inside the picture, and may come out again."""
-        self._gone: deque[tuple[int, list[float], float]] = deque(maxlen=MOST_REMEMBERED)
+        self.hidden: dict[Layer, Reason] = {}
+        """Tracks that are out of sight and may come out again, with why they will have ended if they do not."""
+        self.ended: dict[int, Reason] = {}
+        self._gone: deque[Visitor] = deque(maxlen=MOST_REMEMBERED)
         self._last_id = 0
 
-    def retire(self, layer: Layer, *, may_return: bool) -> None:
-        if may_return:
-            self.hidden.append(layer)
-        elif layer.signature:
-            self._gone.append((layer.id, layer.signature, layer.seen_at))
+    def retire(self, layer: Layer, picture: Bounds) -> None:
+        """Its layer has ended. Unless it walked out of the picture, it may come back."""
+        inside = shared_area(layer.box, picture) > 0.75 * area(layer.box)
+        outward = layer.motion.vx * _beyond(layer.box[::2], picture[2]) + layer.motion.vy * _beyond(
+            layer.box[1::2], picture[3]
+        )
+        if not inside and outward > WALKING_PACE * layer.body.height:
+            self.end(layer, "left")
+        elif not inside:
+            self.hidden[layer] = "left"
+        else:
+            self.hidden[layer] = "vanished" if layer.belief.unseen or layer.fit.in_view < 0.5 else "rejected"
+
+    def end(self, layer: Layer, reason: Reason) -> None:
+        self.hidden.pop(layer, None)
+        if layer.id:
+            self.ended[layer.id] = reason
+            if layer.identity.signature and reason != "rejected":
+                self._gone.append(Visitor(layer.id, layer.identity.signature, layer.belief.seen_at))
 
     def forget(self, seconds: float) -> None:
-        while self._gone and seconds - self._gone[0][2] > REMEMBERED_S:
+        while self._gone and seconds - self._gone[0].seen_at > REMEMBERED_S:
             self._gone.popleft()
-        for layer in [layer for layer in self.hidden if seconds - layer.seen_at > HIDDEN_S]:
-            self.hidden.remove(layer)
-            self.retire(layer, may_return=False)
+        for layer, reason in list(self.hidden.items()):
+            if seconds - layer.belief.seen_at > HIDDEN_S:
+                self.end(layer, reason)
 
-    def clear(self) -> None:
-        self.hidden.clear()
+    def forget_everyone(self) -> None:
         self._gone.clear()
 
-    def continued_by(self, layer: Layer, signature: list[float]) -> Layer | None:
-        """The hidden track that an unconfirmed layer most likely is."""
-        if not self.hidden:
-            return None
-        miss, old = min(((_miss(old, layer, signature), old) for old in self.hidden), key=lambda pair: pair[0])
-        return old if miss < 1.6 else None
+    def assign(self, newcomers: dict[Layer, Signature], confirmed: list[Layer], layers: list[Layer]) -> list[Layer]:
+        """Give each newcomer the id of the track that it continues or, if it is `confirmed`, a new one.
 
-    def recognise(self, layer: Layer, signature: list[float], layers: list[Layer]) -> None:
+        Return the layers that have lost their ids.
+        """
+        pairs = [(_mismatch(old, new, newcomers[new]), old, new) for new in newcomers for old in self.hidden]
+        pairs += [(1.0, old, new) for new in confirmed for old in layers if _left_behind(old, new, newcomers[new])]
+        taken = []
+        for mismatch, old, new in sorted(pairs, key=lambda pair: pair[0]):
+            if mismatch < WORST_MATCH and old not in taken and not new.id:
+                taken.append(old)
+                self.hidden.pop(old, None)
+                _name(new, old.id, old.identity.returning_of, newcomers[new])
+                while new.motion.path and new.motion.path[0][0] <= old.belief.weighed_at:
+                    new.motion.path.popleft()
+        for new in confirmed:
+            if not new.id:
+                for old in layers:
+                    if old.id and not old.moving and old.distance_from(new.motion.origin) < PARTING_DISTANCE:
+                        existence.part(old)
+                self._last_id += 1
+                _name(new, self._last_id, self._recall(newcomers[new], layers), newcomers[new])
+        return taken
+
+    def note_meetings(self, layers: list[Layer]) -> None:
+        for layer in layers:
+            if layer.id and layer.fit.own < 0.7 * layer.fit.in_view:
+                layer.identity.met.update(other.id for other in layers if shared_area(layer.box, other.box))
+
+    def recognise(self, layer: Layer, signature: Signature, layers: list[Layer]) -> None:
         """Note the colours of a layer that stands clear. If they are those of one that it met, trade ids."""
-        known = layer.signature or signature
-        mismatch = look_distance(known, signature)
-        met = [other for other in layers + self.hidden if other is not layer and other.id in layer.met]
+        own = layer.identity
+        mismatch = look_distance(own.signature or signature, signature)
+        met = [other for other in [*layers, *self.hidden] if other is not layer and other.id and other.id in own.met]
         for other in met if mismatch > CHANGED_LOOK else ():
-            near = layer.distance_from((other.body.x, other.body.y)) < 1.2
-            if near and other.signature and look_distance(other.signature, signature) < 0.45 * mismatch:
-                layer.id, other.id, other.signature, known = other.id, layer.id, known, other.signature
-                layer.returning_of, other.returning_of = other.returning_of, layer.returning_of
+            near, theirs = layer.distance_from((other.body.x, other.body.y)) < 1.2, other.identity.signature
+            if near and theirs and look_distance(theirs, signature) < 0.45 * mismatch:
+                layer.id, other.id, layer.identity, other.identity = other.id, layer.id, other.identity, own
                 break
-        layer.met.clear()
+        layer.identity.met.clear()
         rate = 0.3 if mismatch < CHANGED_LOOK else 0.1  # a bag or a chair beside them must not become their look
-        layer.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
+        known = layer.identity.signature or signature
+        layer.identity.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
 
-    def confirm(self, layer: Layer, old: Layer | None, signature: list[float]) -> None:
-        """Make `layer` a track: the continuation of `old`, or a new one."""
-        layer.body.rank, layer.signature = CONFIRMED_RANK, signature
-        if old:
-            if old in self.hidden:
-                self.hidden.remove(old)
-            layer.id, layer.returning_of, layer.merit = old.id, old.returning_of, max(old.merit, 0) / 2
-            while layer.path and layer.path[0][0] <= old.weighed_at:
-                layer.path.popleft()
-        else:
-            self._last_id += 1
-            layer.id, layer.returning_of = self._last_id, self._recall(layer.signature)
-
-    def _recall(self, signature: list[float]) -> int | None:
-        best = min(self._gone, key=lambda gone: look_distance(gone[1], signature), default=None)
-        if best is None or look_distance(best[1], signature) > SAME_LOOK:
+    def _recall(self, signature: Signature, layers: list[Layer]) -> int | None:
+        """Only if their clothes single them out, from plain ones and from everyone else's."""
+        if not self._gone:
+            return None
+        best = min(self._gone, key=lambda gone: look_distance(gone.signature, signature))
+        others = [gone.signature for gone in self._gone if gone is not best]
+        others += [layer.identity.signature for layer in layers if layer.identity.signature]
+        rivals = [look_distance(other, signature) / CLEAR_LEAD for other in others]
+        if look_distance(best.signature, signature) > min(RETURNING_LOOK, distinctness(signature), *rivals):
             return None
         self._gone.remove(best)
-        return best[0]
+        return best.id
 
 
-def _miss(old: Layer, layer: Layer, signature: list[float]) -> float:
+def _beyond(span: tuple[float, float], limit: float) -> int:
+    """1 if it reaches past the limit, and -1 if it starts below 0."""
+    return (span[1] > limit) - (span[0] < 0)
+
+
+def _name(layer: Layer, track_id: int, returning_of: int | None, signature: Signature) -> None:
+    layer.id, layer.body.rank = track_id, CONFIRMED_RANK
+    layer.identity.returning_of, layer.identity.signature = returning_of, signature
+    existence.inherit(layer, existence.CONFIRMS)
+
+
+def _mismatch(old: Layer, new: Layer, signature: Signature) -> float:
     """How unlike they are in place, size and colours. The hidden one may have kept going, or stopped."""
-    gap = max(0.0, layer.born - old.weighed_at)
-    x, y = layer.origin
-    kept_going = x - old.vx * gap, y - old.vy * gap
-    distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from(layer.origin) + 0.1)
-    resized = abs(math.log(layer.body.height / old.body.height))
-    unlike = look_distance(old.signature or signature, signature) / SAME_LOOK
-    return distance / (0.5 + 0.5 * gap) + resized + unlike
+    gap, (x, y) = max(0.0, new.born - old.belief.weighed_at), new.motion.origin
+    kept_going = x - old.motion.vx * gap, y - old.motion.vy * gap
+    distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from((x, y)) + 0.1)
+    resized = abs(math.log(new.body.height / old.body.height))
+    unlike = look_distance(old.identity.signature or signature, signature) / SAME_LOOK
+    unseen = max(gap, new.born - old.belief.seen_at)
+    return distance / (0.5 + 0.5 * unseen) + resized + min(unlike, 0.8 + gap)
 
 
-def left_behind(layer: Layer, signature: list[float], layers: list[Layer]) -> Layer | None:
-    """The track that stuck on a bag or a chair when its person, who is now `layer`, walked on."""
-    for old in layers:
-        stuck = old.pace < 0.35 and old.score < 0.5 and old.distance_from(layer.origin) < 1
-        # Someone who bends down looks stuck too, but a much smaller newcomer beside them is further off.
-        if old.signature and stuck and old.body.height < 1.35 * layer.body.height:
-            theirs, own = (look_distance(old.signature, now) for now in (signature, old.look.signature()))
-            just_changed = old.score < -1 and layer.born - old.plain_at < 1
-            if theirs < (2 * SAME_LOOK if just_changed else min(SAME_LOOK, 0.8 * own)):
-                return old
-    return None
+def _left_behind(old: Layer, new: Layer, signature: Signature) -> bool:
+    """Whether a track stuck on a bag or a chair when its person, who is now `new`, walked on."""
+    known = old.identity.signature
+    if known and old.belief.misses and old.fit.own > 0.5 and shared_area(old.box, new.box) > 0.75 * area(old.box):
+        return look_distance(overall(known), overall(signature)) < SAME_LOOK  # it had slid onto a part of them
+    if not known or old.pace > 0.35 or old.belief.detected_at > new.born:
+        return False
+    if old.belief.silhouette > 0.5 and not old.belief.misses:
+        return False
+    # Someone who bends down looks stuck too, but a much smaller newcomer beside them is further off.
+    if old.distance_from(new.motion.origin) > 1 or old.body.height > 1.35 * new.body.height:
+        return False
+    return look_distance(known, signature) < min(1.3 * SAME_LOOK, 0.8 * look_distance(known, old.fit.look.signature()))

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from edge_tracker.frame import Plane
 from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.boxes import grown
-from edge_tracker.tracking.poses import SILHOUETTE
-from edge_tracker.tracking.stage import Stage
+from edge_tracker.tracking.layers.fitting import Fitter
+from edge_tracker.tracking.layers.layer import Layer
+from edge_tracker.tracking.layers.poses import SILHOUETTE
 
 
 class LayerPicture(NamedTuple):
@@ -35,12 +36,9 @@ class Inspection(NamedTuple):
     layers: dict[int, LayerPicture]
 
 
-def inspect(stage: Stage | None, source: tuple[int, int]) -> Inspection:
-    if stage is None:
-        return Inspection(np.zeros((2, 2), np.uint8), np.zeros((2, 2), np.int32), None, {})
-    rows, columns = stage.size
-    owners, pictures = np.zeros(stage.size, np.int32), {}
-    shown = [layer for layer in stage.layers if layer.id and stage.foreground.view == "ok"]
+def inspect(shown: list[Layer], foreground: Plane, fitter: Fitter, source: tuple[int, int]) -> Inspection:
+    rows, columns = foreground.shape
+    owners, pictures = np.zeros((rows, columns), np.int32), {}
     for layer in sorted(shown, key=lambda layer: layer.box[3]):
         body = layer.body
         shape = np.asarray(body.pose.planes)[SILHOUETTE]
@@ -48,11 +46,11 @@ def inspect(stage: Stage | None, source: tuple[int, int]) -> Inspection:
         if (region := owners[top:bottom, left:right]).size:
             matrix = body.matrix() - [(0, 0, left), (0, 0, top)]
             region[cv2.warpAffine(shape, matrix, region.shape[::-1]) > 0.45] = layer.id
-        _, stable, mean, *_ = layer.look.planes()
-        ellipse = _ellipse(body, source[0] / columns) if stage.fitter.traits.rigid else None
+        _, stable, mean, *_ = layer.fit.look.planes()
+        ellipse = _ellipse(body, source[0] / columns) if fitter.traits.rigid else None
         pose, grey, weight = (image.astype(np.uint8) for image in (255 * shape, mean, 255 * stable))
         pictures[layer.id] = LayerPicture(pose, grey, weight, ellipse)
-    return Inspection(stage.foreground.map.copy(), owners, stage.perspective.heights(rows, columns), pictures)
+    return Inspection(foreground.copy(), owners, fitter.perspective.heights(rows, columns), pictures)
 
 
 def _ellipse(body: Body, scale: float) -> tuple[float, float, float, float, float]:

@@ -6,7 +6,7 @@ import math
 
 from edge_tracker.frame import Frame
 from edge_tracker.tracking.boxes import Bounds
-from edge_tracker.tracking.layer import MOVING_PACE, Layer
+from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.track import Box, Sighting, State, Track
 
 NEW_FOR_S = 1.0
@@ -20,23 +20,16 @@ def report(layers: list[Layer], frame: Frame) -> list[Track]:
         left, top, right, bottom = box
         return Box(left * across, top * down, (right - left) * across, (bottom - top) * down)
 
-    tracks = []
-    for layer in layers:
-        if not layer.id:
-            continue
-        state: State = "stationary"
-        if layer.pace > MOVING_PACE:
-            state, layer.heading = "moving", math.degrees(math.atan2(layer.vx, -layer.vy)) % 360
-        if layer.seen_at < layer.weighed_at:
+    def track(layer: Layer) -> Track:
+        motion, belief = layer.motion, layer.belief
+        state: State = "moving" if layer.moving else "stationary"
+        if belief.seen_at < belief.weighed_at:
             state = "occluded"
         elif frame.seconds - layer.born < NEW_FOR_S:
             state = "new"
-        earlier: tuple[Sighting, ...] = ()
-        if layer.path:
-            earlier = tuple(Sighting(seconds, scaled(box)) for seconds, box in layer.path)
-            layer.path.clear()
-        velocity, confidence = (layer.vx * across, layer.vy * down), 1 / (1 + math.exp(-layer.score - layer.merit))
-        tracks.append(
-            Track(layer.id, scaled(layer.box), velocity, confidence, state, layer.heading, layer.returning_of, earlier)
-        )
-    return tracks
+        earlier = () if motion.reported else tuple(Sighting(seconds, scaled(box)) for seconds, box in motion.path)
+        velocity, confidence = (motion.vx * across, motion.vy * down), 1 / (1 + math.exp(-belief.log_odds / 2))
+        returning_of = layer.identity.returning_of
+        return Track(layer.id, scaled(layer.box), velocity, confidence, state, motion.heading, returning_of, earlier)
+
+    return [track(layer) for layer in layers if layer.id]

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 State = Literal["new", "moving", "stationary", "occluded"]
 View = Literal["ok", "dark", "covered", "moved", "unregistered"]
+Reason = Literal["left", "vanished", "rejected", "interrupted", "relearned", "stopped"]
+"""Why a track ended."""
 
 
 class Box(NamedTuple):

@@ -1,4 +1,4 @@
-"""The tracker: frames in, tracks out."""
+"""The tracker: frames in, tracks out. It alone adds and removes layers."""
 
 from __future__ import annotations
 
@@ -13,18 +13,27 @@ from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame, Plane
-from edge_tracker.tracking.identity import Register
+from edge_tracker.tracking import existence
+from edge_tracker.tracking.background.foreground import Foreground
+from edge_tracker.tracking.detection.network import Network
+from edge_tracker.tracking.detection.observer import Observer
+from edge_tracker.tracking.identity import Identities
 from edge_tracker.tracking.inspection import Inspection, inspect
+from edge_tracker.tracking.layers import motion
+from edge_tracker.tracking.layers.layer import Layer
+from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.report import report
-from edge_tracker.tracking.scene import SavedScene
-from edge_tracker.tracking.shapes import ShapeModel
-from edge_tracker.tracking.stage import Stage
-from edge_tracker.tracking.track import Track, View
+from edge_tracker.tracking.saved_scene import SavedScene
+from edge_tracker.tracking.track import Reason, Track, View
 
 LONGEST_STEP_S = 1.5
 """Frames further apart than this have a gap between them, as after `interrupt`."""
 STEP_LIMITS_S = 0.005, 0.5
 """Of the time by which layers are moved on."""
+REVIEW_EVERY_S = 0.09
+"""Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
+HOME_AFTER_S = 60.0
+"""A view that has lasted this long replaces the one that a moved camera is expected to come back to."""
 
 
 class Tracker:
@@ -36,12 +45,19 @@ class Tracker:
 
     def __init__(self, shape: str | Path | ShapeModel = "upright", *, moving_camera: bool = False) -> None:
         self.shape = shape if isinstance(shape, ShapeModel) else ShapeModel.load(shape)
-        self._moving_camera = moving_camera
+        self._may_look_down, self._moving_camera = shape == "upright", moving_camera
+        self._network = Network() if self.shape.people else None
         self._masks: list[NDArray[np.float64]] = []
-        self._register = Register()
-        self._stage: Stage | None = None
+        self._layers: list[Layer] = []
+        self._identities = Identities()
+        self._foreground = Foreground(moving_camera=moving_camera)
+        self._observer = Observer(self.shape, self._network, self._foreground, (2, 2), [])
         self._saved: SavedScene | None = None
-        self._seconds, self._size = -math.inf, (0, 0)
+        self._home: SavedScene | None = None
+        self._seconds = self._reviewed_at = -math.inf
+        self._size = 0, 0
+        self.ended: dict[int, Reason] = {}
+        """Why each track ended, for those that did between the last two results."""
 
     def update(self, image: Plane | Frame, seconds: float | None = None) -> list[Track]:
         """Take the next picture, and return everyone believed to be in it.
@@ -56,20 +72,82 @@ class Tracker:
         self._seconds, self._size = frame.seconds, frame.size
         if step > LONGEST_STEP_S:
             self.interrupt()
-        stage = self._stage_for(frame)
-        stage.step(frame, min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
-        return report(stage.layers, frame) if self.view == "ok" else []
+        if frame.y.shape != self._observer.size:
+            self._start_afresh(frame.y.shape, "interrupted")
+        self._step(frame, min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
+        self.ended, self._identities.ended = self._identities.ended, {}
+        if self.view != "ok":
+            return []
+        tracks = report(self._layers, frame)
+        motion.note_paths(self._layers, frame.seconds)
+        return tracks
+
+    def _step(self, frame: Frame, dt: float) -> None:
+        foreground, layers = self._foreground, self._layers
+        reviewing = frame.seconds - self._reviewed_at >= REVIEW_EVERY_S
+        self._resume(frame, reviewing=reviewing)
+        before, age = foreground.background, foreground.age
+        foreground.compare(frame, map_needed=reviewing or bool(layers))
+        just_moved = self.view == "moved" and foreground.background is not before
+        if before and just_moved and (not self._home or age > HOME_AFTER_S):
+            self._home = self._observer.scene(before, layers)
+        if self.view != "ok":
+            self._wait(frame)
+            return
+        if foreground.in_doubt(frame.seconds):
+            return
+        if foreground.warp is not None:
+            motion.carry([*layers, *self._identities.hidden], foreground.warp)
+        if layers:
+            self._observer.follow(layers, frame, dt)
+        if reviewing:
+            self._reviewed_at = frame.seconds
+            self._review(frame)
+            foreground.learn(frame)
+
+    def _review(self, frame: Frame) -> None:
+        layers, observer, identities = self._layers, self._observer, self._identities
+        identities.forget(frame.seconds)
+        identities.note_meetings(layers)
+        for layer, signature in observer.weigh(layers, frame):
+            identities.recognise(layer, signature, layers)
+        layers += observer.ask(layers, frame)
+        for layer in [layer for layer in layers if existence.has_ended(layer)]:
+            layers.remove(layer)
+            if layer.id:
+                identities.retire(layer, observer.picture)
+        self._name_newcomers()
+        for layer in observer.explain(layers, frame):
+            layers.append(layer)  # at once, so that the next guess gives way to it
+        if self._may_look_down and observer.viewpoint.is_mistaken:
+            self._switch_to("overhead" if observer.kind == "upright" else "upright", frame)
+
+    def _name_newcomers(self) -> None:
+        layers, hidden = self._layers, self._identities.hidden
+        hopeful = [layer for layer in layers if not layer.id and layer.belief.log_odds > existence.MENDS]
+        confirmed = [layer for layer in hopeful if existence.is_confirmed(layer, network=self.shape.people)]
+        if newcomers := hopeful if hidden else confirmed:
+            bodies = [layer.body for layer in layers]
+            signatures = {layer: self._observer.fitter.signature(layer.body, bodies) for layer in newcomers}
+            for layer in confirmed:
+                self._observer.retrace(layer)
+            replaced = self._identities.assign(signatures, confirmed, layers)
+            layers[:] = [layer for layer in layers if layer not in replaced]
+
+    def _switch_to(self, shape: str, frame: Frame) -> None:
+        self._observer = Observer(ShapeModel.load(shape), self._network, self._foreground, frame.y.shape, self._masks)
+        self._observer.take_over(self._layers, frame)
 
     @property
     def view(self) -> View:
         """Anything but "ok" means that the count is unknown. `update` then returns no tracks."""
-        return self._stage.foreground.view if self._stage else "ok"
+        return self._foreground.view
 
     @property
     def hidden_ids(self) -> frozenset[int]:
         """Ids missing from the last result that may come back. An id in neither has ended for good."""
-        unseen = self._stage.layers if self._stage and self.view != "ok" else []
-        return frozenset(layer.id for layer in self._register.hidden + unseen if layer.id)
+        unseen = self._layers if self.view != "ok" else []
+        return frozenset(layer.id for layer in [*self._identities.hidden, *unseen] if layer.id)
 
     def ignore(self, polygons: Iterable[Sequence[Sequence[float]]]) -> None:
         """Track nothing inside these polygons, whose points are shares of the width and height."""
@@ -77,23 +155,24 @@ class Tracker:
         if not all(mask.shape[1:] == (2,) and len(mask) > 2 and ((mask >= 0) & (mask <= 1)).all() for mask in masks):
             raise InputError("a mask needs three or more points, each two numbers from 0 to 1")
         self._masks = masks
-        if self._stage:
-            self._stage.mask(masks)
+        self._observer.mask(masks)
 
     def relearn(self) -> None:
         """Forget the scene and end every track."""
-        self._stage = self._saved = None
-        self._register.clear()
+        self._start_afresh(self._observer.size, "relearned")
+        self._saved = None
+        self._identities.forget_everyone()
 
     def interrupt(self) -> None:
         """The stream has a gap. Moving tracks end; still ones stay if the next pictures bear them out."""
-        self._register.hidden.clear()
-        if self._stage:
-            self._stage.interrupt()
+        self._end([layer for layer in self._layers if not layer.id or layer.moving], "interrupted")
+        for layer in self._layers:
+            motion.halt(layer)
 
     def export_scene(self) -> dict[str, NDArray[Any]]:
-        """What has been learned, for `numpy.savez`. It holds a picture of the empty scene, but nobody's appearance."""
-        scene = (self._stage.save() if self._stage else None) or self._saved
+        """What has been learned, for `numpy.savez`. It holds a picture of the scene, as empty as it has been seen."""
+        background = self._foreground.background
+        scene = self._observer.scene(background, self._layers) if background else self._saved
         return scene.to_arrays() if scene else {}
 
     def restore_scene(self, arrays: Mapping[str, NDArray[Any]], *, occupants: bool = False) -> None:
@@ -104,16 +183,54 @@ class Tracker:
 
     def inspect(self) -> Inspection:
         """The inner pictures after the last frame, for drawing."""
-        return inspect(self._stage, self._size)
+        shown = [layer for layer in self._layers if layer.id and self.view == "ok"]
+        foreground = self._foreground.map if self._foreground.map.size else np.zeros((2, 2), np.uint8)
+        return inspect(shown, foreground, self._observer.fitter, self._size)
 
-    def _stage_for(self, frame: Frame) -> Stage:
-        if not self._stage or self._stage.size != frame.y.shape:
-            self._register.hidden.clear()
-            self._stage = Stage(self.shape, frame.y.shape, self._register, moving_camera=self._moving_camera)
-            self._stage.mask(self._masks)
-        if self._saved and self._stage.restore(self._saved, frame):
+    def _end(self, layers: list[Layer], reason: Reason) -> None:
+        """End these, and all that are hidden."""
+        for layer, own_reason in list(self._identities.hidden.items()):
+            self._identities.end(layer, own_reason)
+        for layer in list(layers):
+            self._layers.remove(layer)
+            self._identities.end(layer, reason)
+
+    def _start_afresh(self, size: tuple[int, ...], reason: Reason) -> None:
+        self._end(self._layers, reason)
+        self._foreground, self._home = Foreground(moving_camera=self._moving_camera), None
+        self._observer = Observer(self.shape, self._network, self._foreground, size, self._masks)
+        self._reviewed_at = -math.inf
+
+    def _wait(self, frame: Frame) -> None:
+        """The camera cannot be believed. If it is only blind, those who sit may still be there afterwards."""
+        self.interrupt()
+        self._identities.forget(frame.seconds)
+        if self.view in ("moved", "unregistered"):
+            self._end(self._layers, "interrupted")
+            self._observer.fitter.perspective.forget()
+        self._foreground.learn(frame)
+
+    def _resume(self, frame: Frame, *, reviewing: bool) -> None:
+        """Take up a saved scene, or the one from before the camera moved, if the frame bears it out."""
+        if not (scene := self._saved or (self._home if reviewing else None)):
+            return
+        kinds = (self.shape.kind, "overhead") if self._may_look_down else (self.shape.kind,)
+        fits = (
+            scene.luma.shape[1:] == frame.y.shape
+            and scene.kind in kinds
+            and self._foreground.resume(scene.background, frame)
+        )
+        if fits is not None:  # or it is too dark to tell
             self._saved = None
-        return self._stage
+        if not fits:
+            return
+        self._home = None
+        self._end(self._layers, "interrupted")
+        self._foreground.compare(frame)
+        if scene.kind != self._observer.kind:
+            self._switch_to(scene.kind, frame)
+        self._layers += self._observer.restore(scene, frame)
+        self._identities.assign({layer: layer.fit.look.signature() for layer in self._layers}, self._layers, [])
 
 
 def _as_frame(image: Plane | Frame, seconds: float | None) -> Frame:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
-from edge_tracker.tracking.shapes import PATCH_COLUMNS, PATCH_ROWS, Kind, ShapeModel
+from edge_tracker.tracking.layers.shapes import PATCH_COLUMNS, PATCH_ROWS, Kind, ShapeModel
 from edge_tracker.training.poses import learn_model
 from edge_tracker.training.silhouettes import Silhouette, fitting_width, normalise
 

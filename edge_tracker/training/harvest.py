@@ -14,7 +14,7 @@ import cv2
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
-from edge_tracker.tracking.foreground import Foreground
+from edge_tracker.tracking.background.foreground import Foreground
 from edge_tracker.training import screening
 from edge_tracker.training.blobs import Blob, find_blobs
 from edge_tracker.training.drift import Drift
@@ -70,8 +70,8 @@ class Harvest:
             )
 
 
-def harvest(frames: Iterable[Frame], name: str, seed: int = 0, *, pictures: bool = False) -> Harvest:
-    """A video that is unusable for most of its length is refused, under `name`. Only a review needs `pictures`."""
+def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
+    """A video that is unusable for most of its length is refused, under `name`."""
     foreground, drift, walks, pool = Foreground(), Drift(), Walks(), _Pool(seed)
     views: Counter[str] = Counter()
     due = -math.inf
@@ -84,7 +84,7 @@ def harvest(frames: Iterable[Frame], name: str, seed: int = 0, *, pictures: bool
         moved = drift.moving(frame) or cv2.mean(chances)[0] > 255 * MOST_FOREGROUND
         view = "moved" if moved and foreground.view == "ok" else foreground.view
         views[view] += 1
-        pool.add(walks.update(find_blobs(chances, frame, pictures) if view == "ok" else []))
+        pool.add(walks.update(find_blobs(chances, frame) if view == "ok" else []))
     pool.add(walks.update([]))
     usable = views.pop("ok", 0)
     hindrance = f"{name}: {ADVICE.get(views.most_common()[0][0], ADVICE['moved'])}" if views else ""

@@ -13,7 +13,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from edge_tracker.errors import InputError
-from edge_tracker.tracking.shapes import Kind, ShapeModel
+from edge_tracker.tracking.layers.shapes import Kind, ShapeModel
 from edge_tracker.training.silhouettes import Patches, Silhouette, fitting_width, normalise
 
 WIDEST_SHARE = 0.88

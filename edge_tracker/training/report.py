@@ -11,7 +11,7 @@ from string import Template
 import cv2
 import numpy as np
 
-from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
+from edge_tracker.tracking.layers.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 from edge_tracker.training.fit import Comparison, overlaps
 from edge_tracker.training.harvest import Harvest
 from edge_tracker.training.silhouettes import Patches, Silhouette
@@ -26,7 +26,8 @@ LARGEST_VARIANCE = 0.25
 def summary(model: ShapeModel, found: Harvest) -> str:
     source = f" of {found.walks} walks" if found.walks else ""
     advice = f" Aim for {AMPLE_WALKS} walks or more." if 0 < found.walks < AMPLE_WALKS else ""
-    return f"{len(model.means)} {model.kind} poses from {len(found.silhouettes)} silhouettes{source}.{advice}"
+    subject = "" if model.people or model.kind == "vehicle" else " Not taken for people: if they are, add --people."
+    return f"{len(model.means)} {model.kind} poses from {len(found.silhouettes)} silhouettes{source}.{advice}{subject}"
 
 
 def render(name: str, model: ShapeModel, found: Harvest, fit: Comparison) -> str:

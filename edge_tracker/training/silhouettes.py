@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS
+from edge_tracker.tracking.layers.shapes import BODY_ROWS, PATCH_COLUMNS, PATCH_ROWS
 
 SOLID = 128
 BODY_COLUMNS = 24

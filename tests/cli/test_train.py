@@ -8,7 +8,7 @@ import pytest
 from edge_tracker.cli import main
 from edge_tracker.scenes import Person, Route, Scene
 from edge_tracker.sources.writer import write_video
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 
 def film(path, scene):

@@ -79,10 +79,9 @@ def test_a_line_too_near_the_side_for_anyone_to_be_tracked_beyond_it_counts_both
 
 @pytest.mark.parametrize("last", [0.55, 0.59, 0.61, 0.66])
 @pytest.mark.parametrize("jump", [-0.06, 0, 0.06])
-@pytest.mark.parametrize("hidden", [(), (1,)])
-def test_an_id_change_on_the_line_neither_adds_nor_loses_a_crossing(last, jump, hidden):
-    floor = Floor().walk((0.5, last - 0.1), (0.5, last)).wait(0.2, hidden)
-    assert floor.walk((0.5, last + jump), (0.5, 0.9), who=2).wait().crossings == ["in"]
+def test_a_track_that_is_mended_on_the_line_neither_adds_nor_loses_a_crossing(last, jump):
+    floor = Floor().walk((0.5, last - 0.1), (0.5, last)).wait(0.2, hidden={1})
+    assert floor.walk((0.5, last + jump), (0.5, 0.9)).wait().crossings == ["in"]
 
 
 def test_one_who_comes_in_as_another_goes_out_is_not_the_same():

@@ -27,7 +27,7 @@ def slopes(plane):
     return np.array([padded[1:-1, 2:] - padded[1:-1, :-2], padded[2:, 1:-1] - padded[:-2, 1:-1]])
 
 
-def probability(planes, luma_model, chroma_model):
+def probability(planes, luma_model, chroma_model, black):
     """The map, and the pixels that are too far from the model to be skipped."""
     luma, chroma = planes[0].astype(float), np.array(planes[1:], float) - 128
     mean, variance = luma_model[:2].astype(float)
@@ -36,9 +36,9 @@ def probability(planes, luma_model, chroma_model):
     colour = np.minimum(((chroma - tint) ** 2).sum(0), ((chroma - shade * tint) ** 2).sum(0))
     colour = doubled(colour / (chroma_model[2] + 4.5 + 0.002 * (tint**2).sum(0)))
     expected = np.minimum(mean, 255)
-    flat_noise = variance + 4.5 + 0.0004 * expected**2
+    flat_noise = variance + np.minimum(1.2 + 0.04 * expected, 4.5) + 0.0004 * expected**2
     edge_noise = flat_noise + 0.02 * (slopes(mean) ** 2).sum(0)
-    light = (luma + 8) / (expected + 8)
+    light = (np.maximum(luma - black, 0) + 8) / (np.maximum(expected - black, 0) + 8)
     texture = ((slopes(luma) - light * slopes(mean)) ** 2).sum(0) / edge_noise
     solid = ramp(light, 0.6, 0.4) + ramp(light, 1.35, 1.8) + ramp(texture, 4, 22) + ramp(colour, 4, 14)
     changed = ramp((luma - expected) ** 2 / edge_noise + colour, 4, 16)
@@ -46,12 +46,12 @@ def probability(planes, luma_model, chroma_model):
 
 
 @widths
-@pytest.mark.parametrize("spread", [8, 40])
-def test_probability_matches_numpy(width, spread):
+@pytest.mark.parametrize(("spread", "black"), [(8, 0), (40, 0), (40, 70)])
+def test_probability_matches_numpy(width, spread, black):
     planes, *models = scene(width, spread)
     found = np.full_like(planes[0], 77)
-    background.probability(*planes, *models, found)
-    expected, suspect = probability(planes, *models)
+    background.probability(*planes, *models, found, black)
+    expected, suspect = probability(planes, *models, black)
     checked = (suspect | (found > 0))[:, 1:-1]
     assert checked.any()
     assert_allclose(found[:, 1:-1][checked], expected[:, 1:-1][checked], atol=1.01)

@@ -60,7 +60,7 @@ def test_ownership_matches_numpy(rows_down, nearer):
     source, body = picture(noise(0, 120, 160)), Body(POSE, 80, 60, 40)
     other = Body(POSE, 80 + 2 * 40 * CELL[0], 60 + rows_down * 40 * CELL[1], 40)
     look = Wsl(sampled(picture(noise(1, 120, 160)), other), POSE)
-    look.dress(other)
+    look.attach(other)
     _, luma, _, _, _, free, front = sampled(source, body, [body, other]).planes()
     solid, grey = (np.roll(plane, (rows_down, 2), (0, 1)) for plane in (SHAPE, look.planes()[2]))
     inner = slice(4, -4)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from edge_tracker.kernels import survey
+from edge_tracker.tracking.background.model import Survey
 from tests.kernels.pictures import doubled, noise
 
 WALL = doubled(doubled(noise(0, 24, 32) // 3 + 40))
-FIELDS = "gain agreeing shift_u shift_v colour known_colour brightest contrast known_contrast likeness jumped relit"
 
 
 def model_of(luma):
@@ -16,7 +16,7 @@ def view(luma, u=128):
     chroma = np.full((48, 64), 128, np.uint8)
     planes = luma.astype(np.uint8), np.full_like(chroma, u), chroma, np.zeros_like(chroma)
     found = survey.survey_view(*planes, model_of(WALL), np.zeros((3, 48, 64), np.float32))
-    return dict(zip(FIELDS.split(), found, strict=False))
+    return dict(zip(Survey._fields, found, strict=True))
 
 
 def test_a_change_of_exposure_is_measured_past_someone_in_the_way():

@@ -9,7 +9,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -48,7 +48,7 @@ class SetClock(Clock):
 class Puppet:
     """Both the camera and the tracker."""
 
-    shape, hidden_ids = SimpleNamespace(anchor="feet"), frozenset()
+    shape, hidden_ids, ended = SimpleNamespace(anchor="feet"), frozenset(), MappingProxyType({})
 
     def __init__(self, clock=None):
         self.clock, self.reloads = clock or SetClock(), queue.SimpleQueue()

@@ -12,7 +12,7 @@ from edge_tracker.config.names import slug
 from edge_tracker.history.folders import own_folders
 from edge_tracker.history.journal import Journal
 from edge_tracker.history.simulation import simulate
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.shapes import ShapeModel
 from tests.rigs.processes import eventually, service
 from tests.rigs.videos import DOOR, MIDDLE
 from tests.setup.hands import drag, fill_in, log_in, name_box, near, pixel, press, saved

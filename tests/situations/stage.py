@@ -47,6 +47,7 @@ class Moment(NamedTuple):
     matches: dict
     """Tracks by actor."""
     hidden: frozenset
+    ended: dict
     view: str
 
 
@@ -56,7 +57,7 @@ def play(scene, *, size=SIZE, rate=10, masks=(), **options):
     for image, seconds, truth in scene.shots(size, rate):
         tracks = tracker.update(image, seconds)
         matches = _match(truth, tracks, matches, size)
-        moments.append(Moment(seconds, truth, tracks, matches, tracker.hidden_ids, tracker.view))
+        moments.append(Moment(seconds, truth, tracks, matches, tracker.hidden_ids, tracker.ended, tracker.view))
     return Run(moments, size, tracker.shape.anchor)
 
 
@@ -152,7 +153,7 @@ class Run:
         counter, counts = Counter(Layout(zones, {"line": Line(line)}), self.anchor), Counts([], {})
         for moment in self.moments:
             counts.events.extend(counter.interrupt() if moment.view != "ok" else [])
-            counts.events.extend(counter.update(moment.tracks, moment.seconds, self.size, moment.hidden))
+            counts.events.extend(counter.update(moment.tracks, moment.seconds, self.size, moment.hidden, moment.ended))
             counts.in_zone[moment.seconds] = counter.zone_count("zone")
         counts.events.extend(counter.finish())
         return counts

@@ -9,9 +9,7 @@ from tests.situations.stage import CAMERA, across, assert_each_followed, lengths
 
 @pytest.mark.parametrize("seconds", lengths(15, 600))
 @pytest.mark.parametrize("clutter", ["rain", "snow", "insects", "web", "leaves", "screen", "clock", "shake"])
-def test_clutter_in_an_empty_scene_is_nobody(clutter, seconds, request):
-    if (clutter, seconds) == ("insects", 600):
-        request.applymarker(pytest.mark.xfail(reason="a known limit: an insect on the lens gave one track"))
+def test_clutter_in_an_empty_scene_is_nobody(clutter, seconds):
     assert play(Scene([], seconds, effects=[getattr(effects, clutter)])).ids == set()
 
 
@@ -46,10 +44,7 @@ SMALL_MOVERS = {
 }
 
 
-HEAD_ON = pytest.mark.xfail(reason="a known limit: a dog seen head on has the outline of a small child")
-
-
-@pytest.mark.parametrize("mover", [pytest.param(name, marks=[HEAD_ON] * ("closer" in name)) for name in SMALL_MOVERS])
+@pytest.mark.parametrize("mover", SMALL_MOVERS)
 @pytest.mark.parametrize("adults", [0, 1], ids=["first", "after an adult"])
 def test_a_small_mover_is_nobody(mover, adults):
     people = [Person(Route(wing(2, "left"), start=2).to(wing(-3, "right")))][:adults]

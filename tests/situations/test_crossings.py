@@ -1,7 +1,6 @@
 """Lines and zones, counted from what the tracker sees."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
 from edge_tracker.scenes import Camera, Person, Prop, Route, Scene
 from tests.situations import effects
-from tests.situations.stage import CAMERA, across, assert_each_followed, lengths, play, still, wing
+from tests.situations.stage import CAMERA, SIZE, across, assert_each_followed, lengths, play, still, wing
 
 RIGHT_HALF = [(0.5, 0), (1, 0), (1, 1), (0.5, 1)]
 
@@ -74,16 +73,14 @@ def test_a_line_at_the_very_edge_counts_or_the_config_says_why_not(one_walker, s
             validate_config({"lines": {"door": {"points": line}}})
 
 
-@pytest.mark.parametrize("offset", [-0.3, -0.1, 0, 0.1, 0.3])
-def test_a_change_of_id_on_the_line_neither_adds_nor_loses_a_crossing(one_walker, offset):
-    change = 2 - wing(0, "left")[0] / 1.3 + offset
-    moments = [
-        moment._replace(
-            tracks=[track._replace(id=track.id + 100 * (moment.seconds > change)) for track in moment.tracks]
-        )
-        for moment in one_walker.moments
-    ]
-    assert replace(one_walker, moments=moments).counted().crossings == ["in"]
+@pytest.mark.parametrize("offset", [-0.5, 0, 0.5])
+def test_a_track_that_breaks_on_the_line_keeps_its_id_and_crosses_once(offset):
+    empty, breaks = Scene([], 1, noise=0).shot(0, SIZE).image, 2 - wing(0, "left")[0] / 1.3 + offset
+    vanishing = effects.during(breaks - 0.5, breaks + 0.5, lambda *_: empty)
+    run = play(Scene([Person(across(0, start=2))], 9, effects=[vanishing]))
+    assert run.head_counts(breaks - 0.5, breaks + 0.6) == {0, 1}
+    assert len(run.ids) == 1
+    assert run.counted().crossings == ["in"]
 
 
 def test_a_figure_seen_for_two_frames_counts_nothing():
@@ -119,7 +116,6 @@ def test_someone_with_a_suitcase_seen_from_above_counts_one():
     assert under_a_door_camera(4.5, {0.1: 7}, {0: 0, 0.42: "case"}) == ["in"] * 2
 
 
-@pytest.mark.xfail(reason="a known limit: two who overlap from first sight to last have the outline of one")
 def test_two_abreast_seen_from_the_side_count_two():
     pair = [Person(Route((-5.5, y), start=2).to((5.5, y)), look=look) for look, y in enumerate((-1.2, -1.9))]
     assert play(Scene(pair, 12, Camera(height=5.5, tilt=50))).counted().crossings == ["in", "in"]
@@ -175,10 +171,7 @@ def test_a_door_that_opens_for_nobody_counts_nothing(openings):
     assert run.ids == set()
 
 
-BEHIND_THE_LEAF = pytest.mark.xfail(reason="a known limit: 3 of 20 merge with the open leaf until past the line")
-
-
-@pytest.mark.parametrize("openings", [2, pytest.param(20, marks=[pytest.mark.long, BEHIND_THE_LEAF])])
+@pytest.mark.parametrize("openings", lengths(2, 20))
 def test_each_person_through_a_door_is_one_crossing(openings):
     way = [(1.3, 1.6), (0.05, 1.6), (0.1, -2), wing(-2.5, "right")]
     times, people = [3 + 10 * number for number in range(openings)], []

@@ -1,6 +1,5 @@
 """Who is who: passing, hiding and returning, and the cases of Lim and Kriegman's figures 5 and 6."""
 
-import cv2
 import pytest
 
 from edge_tracker.scenes import Person, Prop, Route, Scene
@@ -32,7 +31,6 @@ def test_two_who_meet_and_turn_back_leave_with_the_ids_that_they_came_with(meeti
     assert len(meeting.ids) == 2
 
 
-@pytest.mark.xfail(cv2.__version__.startswith("4.6."), reason="a known limit: with this OpenCV they trade for 0.2 s")
 def test_two_who_meet_and_turn_back_keep_their_ids(meeting):
     assert_each_followed(meeting)
 

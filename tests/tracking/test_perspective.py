@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from edge_tracker.kernels.body import Body
-from edge_tracker.tracking.perspective import CAPACITY, Perspective
-from edge_tracker.tracking.poses import prepare_poses
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.perspective import CAPACITY, Perspective
+from edge_tracker.tracking.layers.poses import prepare_poses
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 POSE = prepare_poses(ShapeModel.load("upright"))[0]
 

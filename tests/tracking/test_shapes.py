@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from edge_tracker import InputError
-from edge_tracker.tracking.shapes import BUILT_IN, ShapeModel
+from edge_tracker.tracking.layers.shapes import BUILT_IN, ShapeModel
 
 
 def changed(path, **changes):

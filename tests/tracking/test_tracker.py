@@ -2,14 +2,16 @@
 
 import io
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from edge_tracker import Frame, InputError, Tracker
-from edge_tracker.scenes import Person, Route, Scene
-from edge_tracker.tracking.background import Background
+from edge_tracker.scenes import Person, Route, Scene, doorway, traffic
+from edge_tracker.scenes.library import drone
+from edge_tracker.tracking.background.model import Background
 from tests.situations.stage import SIZE, across, wing
 
 GREY = np.full((48, 64, 3), 120, np.uint8)
@@ -140,6 +142,7 @@ def test_a_saved_scene_outlasts_a_start_in_the_dark(walk):
         ("luma", lambda value: value[:3]),
         ("chroma", lambda value: value.astype(str)[0, 0]),
         ("heights", lambda value: -value),
+        ("presumed", lambda value: value[1:]),
         ("occupants", lambda value: np.zeros((1, 6))),
     ],
 )
@@ -181,17 +184,23 @@ def test_a_bad_mask_is_refused(polygon):
 @pytest.mark.parametrize("moving_camera", [False, True])
 @pytest.mark.parametrize("shape", ["upright", "overhead", "vehicle"])
 def test_chaos_at_any_size_and_pace_gives_only_finite_boxes(shape, moving_camera):
-    chance = np.random.default_rng(0)
-    tracker, seconds, boxes = Tracker(shape, moving_camera=moving_camera), 0.0, []
-    for width, height in (32, 32), (33, 257), (1023, 129), (321, 241):
-        ground = cv2.resize(chance.integers(0, 256, (9, 9, 3), np.uint8), (width, height))
-        for step in range(40):
-            image, seconds = ground.copy(), seconds + chance.choice([0, 1e-6, 0.03, 0.1, 0.4])
-            cv2.ellipse(
-                image, (step * width // 40, height // 2), (width // 9, height // 4), step, 0, 360, (9, 9, 9), -1
-            )
-            image[: chance.integers(height) * (step % 7 == 0)] = chance.integers(256)
+    scene = {"upright": Scene([Person(across(-1, start=1))], 4), "overhead": doorway(1), "vehicle": traffic(4, 4)}[
+        shape
+    ]
+    chance, tracker, seconds, boxes = np.random.default_rng(0), Tracker(shape, moving_camera=moving_camera), 0.0, []
+    calm = [
+        shot.image for shot in replace(scene, camera=drone(0) if shape == "vehicle" else scene.camera).shots(SIZE, 10)
+    ][:40]
+    for size in (32, 32), (33, 257), (1023, 129), (321, 241):
+        for image in calm:  # so that there are tracks for the chaos to throw about
+            seconds += 0.1
+            tracker.update(cv2.resize(image, size), seconds)
+        for step in range(25):
+            image, seconds = cv2.resize(calm[-1], size), seconds + chance.choice([0, 1e-6, 0.03, 0.1, 0.4])
+            cv2.ellipse(image, (step * size[0] // 25, size[1] // 2), (size[0] // 9, size[1] // 4), step, 0, 360, 9, -1)
+            image[: chance.integers(size[1]) * (step % 7 == 6)] = chance.integers(256)
             boxes += [track.box for track in tracker.update(image, seconds)]
         assert tracker.inspect().owners.shape == tracker.inspect().foreground.shape
+    assert boxes
     assert np.isfinite(boxes).all()
     assert all(box.width > 0 and box.height > 0 for box in boxes)

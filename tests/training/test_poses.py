@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from edge_tracker.errors import InputError
-from edge_tracker.tracking.shapes import BODY_ROWS, BUILT_IN, PATCH_COLUMNS, PATCH_ROWS, ShapeModel
+from edge_tracker.tracking.layers.shapes import BODY_ROWS, BUILT_IN, PATCH_COLUMNS, PATCH_ROWS, ShapeModel
 from edge_tracker.training.fit import overlaps, train
 from edge_tracker.training.poses import learn_model
 from edge_tracker.training.silhouettes import Silhouette

@@ -11,8 +11,8 @@ from edge_tracker.kernels import trees
 from edge_tracker.kernels.body import Body, Pose
 from edge_tracker.kernels.patch import Patch
 from edge_tracker.kernels.picture import Picture
-from edge_tracker.tracking.poses import prepare_poses
-from edge_tracker.tracking.shapes import ShapeModel
+from edge_tracker.tracking.layers.poses import prepare_poses
+from edge_tracker.tracking.layers.shapes import ShapeModel
 
 MARGIN = 4
 """Cells of context on every side: a car or a group shows itself by what lies beside the silhouette."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from edge_tracker.tracking.shapes import Kind
+from edge_tracker.tracking.layers.shapes import Kind
 
 
 class Traits(NamedTuple):
     """Lengths are in body heights: the height of a silhouette, or the length of a vehicle."""
 
+    kind: Kind
     standing: bool
     """It has a head on top and feet on the ground, and a nearer one can hide it."""
     rigid: bool
@@ -25,11 +26,6 @@ class Traits(NamedTuple):
     """In pixels of the working size."""
     hidden_below: float
     """With less of its silhouette to itself than this, it is hidden or a duplicate."""
-    longest_hidden_s: float
-    limb_memory_s: float
-    """For how long a likely limb stays one without its owner: at the edge, a leg outlasts the body."""
-    prior_odds: float
-    """The log odds that a mover of middling size is one."""
 
     @property
     def least_height(self) -> float:
@@ -39,15 +35,15 @@ class Traits(NamedTuple):
 
 TRAITS: dict[Kind, Traits] = {
     "upright": Traits(
-        standing=True, rigid=False, agility=(0.35, 0.2), inertia=2000, firmness=1, stretches=(0.6, 2.2),
-        shortest=12, hidden_below=0.25, longest_hidden_s=3, limb_memory_s=0.2, prior_odds=-0.7,
+        "upright", standing=True, rigid=False, agility=(0.35, 0.2), inertia=2000, firmness=1, stretches=(0.6, 2.2),
+        shortest=12, hidden_below=0.25,
     ),
     "overhead": Traits(
-        standing=False, rigid=False, agility=(1.5, 1.5), inertia=100, firmness=0.4, stretches=(0.6, 1.8),
-        shortest=17, hidden_below=0.55, longest_hidden_s=0.2, limb_memory_s=0.5, prior_odds=0.1,
+        "overhead", standing=False, rigid=False, agility=(1.5, 1.5), inertia=100, firmness=0.4, stretches=(0.6, 1.8),
+        shortest=17, hidden_below=0.55,
     ),
     "vehicle": Traits(
-        standing=False, rigid=True, agility=(0.5, 1.0), inertia=100, firmness=0.4, stretches=(0.6, 2.6),
-        shortest=6, hidden_below=0.5, longest_hidden_s=0.5, limb_memory_s=0.5, prior_odds=0.3,
+        "vehicle", standing=False, rigid=True, agility=(0.5, 1.0), inertia=100, firmness=0.4, stretches=(0.6, 2.6),
+        shortest=6, hidden_below=0.5,
     ),
 }  # fmt: skip

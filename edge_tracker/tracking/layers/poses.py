@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.kernels.body import GRID, Pose
-from edge_tracker.tracking.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
+from edge_tracker.tracking.layers.shapes import BODY_ROWS, PATCH_ROWS, ShapeModel
 
 SILHOUETTE, SOLID, HALO, RING = range(4)
 """The planes of a pose: its mean, what it hides, what it keeps out of the background, and the ground round it."""

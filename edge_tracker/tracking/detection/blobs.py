@@ -10,7 +10,7 @@ import numpy as np
 
 from edge_tracker.frame import Plane
 from edge_tracker.kernels import blobs as kernel
-from edge_tracker.tracking.traits import Traits
+from edge_tracker.tracking.layers.traits import Traits
 
 SOLID = 120
 JOIN = np.ones((5, 3), np.uint8)

@@ -5,43 +5,38 @@ from __future__ import annotations
 import math
 
 from edge_tracker.kernels.body import Body
-from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.perspective import WELL_KNOWN_SPREAD
-from edge_tracker.tracking.poses import RING, SILHOUETTE
-from edge_tracker.tracking.verifier import Verifier
+from edge_tracker.tracking.detection.verifier import Verifier
+from edge_tracker.tracking.layers.fitting import Fitter
+from edge_tracker.tracking.layers.perspective import WELL_KNOWN_SPREAD
+from edge_tracker.tracking.layers.poses import RING, SILHOUETTE
 
 KNOWN_SIZE = 1.5
 """The log odds for having the usual size, where the scene knows what that is."""
-SMALLEST_STATURE = 0.45
-"""Against the usual height at its spot. A child is taller, and a pet is not."""
 
 
-class Judge:
-    """It looks at the foreground alone, so that layers cannot vouch for each other, unless they are a pair."""
+class Silhouettes:
+    """It looks at the foreground alone, so that layers cannot vouch for each other."""
 
     def __init__(self, fitter: Fitter) -> None:
         self._fitter = fitter
         self._verifier = Verifier(fitter.poses) if fitter.traits.standing else None
 
-    def log_odds(self, body: Body, companion: Body | None = None) -> float:
+    def log_odds(self, body: Body) -> float:
         fitter = self._fitter
-        shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body, companion)
+        shape = self._verifier.log_odds(fitter.picture, body) if self._verifier else self._fill(body)
         expected, spread = fitter.perspective.expect(body)
         error = math.log(body.height / expected) / spread
-        if body.height < SMALLEST_STATURE * expected and error < -3:
-            shape -= 8
         return shape - 1.5 * math.log(1 + error * error / 3) + (KNOWN_SIZE if spread < WELL_KNOWN_SPREAD else 0)
 
-    def _fill(self, body: Body, companion: Body | None) -> float:
+    def _fill(self, body: Body) -> float:
         """Foreground in the silhouette, and none round it, near or further off."""
         picture, patch = self._fitter.picture, self._fitter.patch
-        body, beside = body.copy(), [companion] if companion else []
-        body.rank = -math.inf  # so that it gives way to its companion
-        patch.sample(picture, body, beside)
+        body = body.copy()
+        patch.sample(picture, body, [])
         in_view, own, inside = patch.measure(body.pose, SILHOUETTE)
         near, _, spilled_near = patch.measure(body.pose, RING)
         body.height *= 1.6
-        patch.sample(picture, body, beside)
+        patch.sample(picture, body, [])
         far, _, spilled_far = patch.measure(body.pose, RING)
         aloof = 0.3 if self._fitter.traits.rigid else 1  # vehicles keep close in their lanes, and have no limbs
         clean = inside / (own + 0.05) - spilled_near / (near + 0.05) - aloof * spilled_far / (far + 0.2)

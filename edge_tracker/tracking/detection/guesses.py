@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterable, Iterator
 
 from edge_tracker.kernels.body import Body, Pose
-from edge_tracker.tracking.blobs import Blob, axes, heads
-from edge_tracker.tracking.boxes import Bounds
-from edge_tracker.tracking.fitting import Fitter
-from edge_tracker.tracking.perspective import KNOWN_SPREAD, Perspective
+from edge_tracker.tracking.boxes import Bounds, completed
+from edge_tracker.tracking.detection.blobs import Blob, axes, heads
+from edge_tracker.tracking.layers.fitting import Fitter
+from edge_tracker.tracking.layers.perspective import KNOWN_SPREAD, Perspective
 
 EDGE = 2
 """Working pixels. A blob this near the top or the bottom is cut by it."""
+LYING = 1.4
 
 
 def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
@@ -32,6 +33,25 @@ def filling(box: Bounds, fitter: Fitter) -> Body:
     length, width = bottom - top, right - left
     pose = min(fitter.poses, key=lambda pose: abs(pose.width * length - width))
     return _covering(pose, fitter, (left + right) / 2, (top + bottom) / 2, length, width, 0.0)
+
+
+def under_detection(box: Bounds, fitter: Fitter, pose: Pose | None = None) -> Body:
+    """The body whose bounds are `box`. Seen from the side, someone much wider than tall is lying."""
+    left, top, right, bottom = box
+    pose, width, length, angle = pose or _middling(fitter.poses), right - left, bottom - top, 0.0
+    if fitter.traits.standing and width > LYING * length:
+        width, length, angle = length, width, math.pi / 2
+    height, (narrowest, widest) = max(length / pose.height, fitter.traits.least_height), fitter.traits.stretches
+    stretch = min(max(width / height / pose.width, narrowest), widest)
+    return Body(pose, (left + right) / 2, (top + bottom) / 2 + height * pose.lift, height, stretch, angle)
+
+
+def whole_body(box: Bounds, picture: Bounds) -> Bounds:
+    """A detection, with what the picture's edge may have cut off it."""
+    left, top, right, bottom = box
+    width, height = right - left, bottom - top
+    across, down = max(0.3 * height - width, 0), min(max(1.6 * width - height, 0), height)
+    return completed(box, (left - across, top - down, right + across, bottom + down), picture)
 
 
 def _standing(blob: Blob, pose: Pose, perspective: Perspective, rows: int) -> Iterator[list[Body]]:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import background, ghosts, survey
+from edge_tracker.kernels.body import Body
+from edge_tracker.tracking.background.figures import Figures
 from edge_tracker.tracking.boxes import Bounds, grown
 
 MEAN, VARIANCE, HELD, STILL = range(4)
@@ -32,6 +34,7 @@ class Survey(NamedTuple):
     colour: float
     known_colour: float
     brightest: float
+    darkest: float
     contrast: float
     known_contrast: float
     likeness: float
@@ -85,6 +88,7 @@ class Lesson(NamedTuple):
     turns: int
     rests: int
     """Where there is no foreground, only one turn in this many is taken."""
+    most_variance: float
 
 
 class Background:
@@ -99,11 +103,33 @@ class Background:
         self._anchor: tuple[NDArray[np.float32], NDArray[np.float64]] | None = None
         self.typical: NDArray[np.float32] | None = None
         """The usual grey of each neighbourhood, kept while the background may hold ghosts."""
+        self.black = 0.0
+        """The grey that no light at all would give. In a washed-out picture, dark clothes would pass for shade."""
+        self.figures: Figures | None = None
 
     def probability(self, frame: Frame, out: Plane) -> None:
-        background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out)
+        background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out, self.black)
+        if self.figures:
+            self.figures.apply(frame, out)
         if self.typical is not None:
             ghosts.fade(frame.y, self.luma[MEAN], self.typical, out)
+
+    def presume(self, body: Body, frame: Frame) -> None:
+        """Take `body` for foreground, though the background shows it."""
+        self.figures = self.figures or Figures(np.zeros_like(frame.u))
+        self.figures.add(body, frame, self.luma[MEAN], self.chroma)
+
+    def reveal(self, bodies: list[Body], frame: Frame) -> None:
+        """Learn the scene at once wherever the presumed `bodies` have moved off it."""
+        if self.figures and not self.figures.keep(bodies, frame, self.luma[MEAN], self.chroma):
+            self.figures = None
+
+    def picture(self, like: Frame) -> Frame:
+        y, u, v = (
+            cv2.convertScaleAbs(plane, beta=offset)
+            for plane, offset in ((self.luma[MEAN], 0), (self.chroma[0], 128), (self.chroma[1], 128))
+        )
+        return Frame(np.asarray(y, np.uint8), np.asarray(u, np.uint8), np.asarray(v, np.uint8), like.seconds, like.size)
 
     def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
         background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
@@ -132,12 +158,12 @@ class Background:
         left, top, right, bottom = (max(0, int(side)) for side in grown(box, 2))
         return self.luma[STILL, top:bottom, left:right]
 
-    def follow_light(self, survey: Survey, frame: Frame) -> None:
-        """Follow a light switch, the camera's exposure and white balance, and its night mode."""
+    def follow_light(self, survey: Survey, frame: Frame) -> bool:
+        """Follow a light switch, exposure, white balance and night mode. Return whether the light jumped."""
         same_view = survey.likeness > 0.45
         if survey.jumped > 0.25 and survey.relit > 0.6 and same_view:
             self._relight(frame)
-            return
+            return True
         if survey.agreeing > 0.3:
             if abs(survey.gain - 1) > 0.01:
                 self._expose(survey.gain)
@@ -147,6 +173,8 @@ class Background:
         dull, vivid = sorted((survey.colour, survey.known_colour))
         if dull < 0.4 * vivid and vivid > 4 and same_view:
             self._recolour(frame)
+            return True
+        return survey.agreeing > 0.3 and abs(survey.gain - 1) > 0.15
 
     def _expose(self, gain: float) -> None:
         self.luma[MEAN] *= gain
@@ -181,8 +209,8 @@ class Background:
             _warp(old, halved, new)
         self.luma, self.chroma = fresh.luma, fresh.chroma
 
-    def doubt(self, frame: Frame) -> None:
-        """Watch for ghosts until `typical` is set to None."""
+    def watch_for_ghosts(self, frame: Frame) -> None:
+        """Until `typical` is set to None."""
         small = cv2.resize(frame.y, None, fx=1 / 6, fy=1 / 6, interpolation=cv2.INTER_AREA)
         typical = cv2.resize(cv2.medianBlur(small, 21), frame.y.shape[::-1], interpolation=cv2.INTER_LINEAR_EXACT)
         self.typical = typical.astype(np.float32)

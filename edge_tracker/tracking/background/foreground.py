@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import blobs, smoothing
-from edge_tracker.tracking.background import STILL, Background, Lesson, Survey
-from edge_tracker.tracking.registration import Homography, Registration
+from edge_tracker.kernels.body import Body
+from edge_tracker.tracking.background.model import STILL, Background, Lesson, Survey
+from edge_tracker.tracking.background.registration import Homography, Registration
+from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.track import View
 
 ROUND_S = 0.25
@@ -25,8 +26,11 @@ CLOUD_S = 0.3
 RESUMED_AGE_S = 1.0
 MOVING_AGE_S = 0.5
 """What a moving camera sees is always new, so its background never gets older than this."""
+MOST_VARIANCE = 4000.0
 DARKEST = 16
 """The view is dark when hardly a pixel is brighter."""
+USUAL_DARKEST, BLACK_SHARE, BLACK_RISE = 30, 1.2, 1.0
+"""Black is this share of what the darkest things lately seen have over the usual. It rises by so much a second."""
 UNLIKE_FOR_S, UNSETTLED_FOR_S = 1.0, 2.0
 
 
@@ -44,9 +48,13 @@ class Foreground:
         """Seconds for which the background has been learned."""
         self.upset = 0.0
         """From 0 to 1: how much of the view has lately been foreground that no layer explains."""
+        self.most_variance = MOST_VARIANCE
+        self.relit_at = -math.inf
+        """When the light last jumped, or the background started."""
         self.map: Plane = np.zeros((0, 0), np.uint8)
         self.cover: Plane = self.map
         """Half size. The background does not learn where this is set."""
+        self._darkest = 255.0
         self._raw = self._spare = self.map
         self._turn, self._evenness, self._patchy = 0, 0.7, False
         self._learned_at = self._alike_at = self._moved_at = -math.inf
@@ -78,12 +86,15 @@ class Foreground:
             background = self._start(frame)
             self.view, self._moved_at = self._unsettled, frame.seconds
         else:
-            background.follow_light(survey, frame)
+            if background.follow_light(survey, frame):
+                self.relit_at = frame.seconds
+            step = min(frame.seconds - self._learned_at, ROUND_S)
+            self._darkest = min(survey.darkest, self._darkest + BLACK_RISE * step)
+            background.black = BLACK_SHARE * max(self._darkest - USUAL_DARKEST, 0)
             self._patchy = survey.agreeing < 0.7 * self._evenness
-            self._evenness += min(frame.seconds - self._learned_at, ROUND_S) / 10 * (survey.agreeing - self._evenness)
+            self._evenness += step / 10 * (survey.agreeing - self._evenness)
         if map_needed or self.view != "ok":
-            background.probability(frame, self._raw)
-            smoothing.smooth(self._raw, self.map)
+            self._map(background, frame)
 
     def learn(self, frame: Frame) -> None:
         """Learn a share of the rows, so that each has its turn about every ROUND_S."""
@@ -95,7 +106,7 @@ class Foreground:
         self._learned_at = frame.seconds
         self.age = min(self.age + step, MOVING_AGE_S if self._registration else math.inf)
         if self._registration:
-            self.background.doubt(frame)
+            self.background.watch_for_ghosts(frame)
         elif self.age > YOUTH_S:
             self.background.typical = None
         unexplained = blobs.unexplained(self.map, self.cover, 128, self._spare) / self.cover.size
@@ -112,20 +123,38 @@ class Foreground:
         if self._patchy:  # a cloud is passing, which no one gain can follow
             mean_rate = max(mean_rate, min(1, seconds / CLOUD_S))
         rests = 1 if self.age < 2 or self._patchy else 3
-        return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests)
+        return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests, self.most_variance)
 
-    def resume(self, luma: NDArray[np.float32], chroma: NDArray[np.float32], frame: Frame) -> bool | None:
+    def presume(self, body: Body, frame: Frame) -> None:
+        """The network sees someone whom the background holds."""
+        if self.background and not self._registration:
+            self.background.presume(body, frame)
+            self._map(self.background, frame)
+
+    def presumed(self, layer: Layer) -> float:
+        """The share of its foreground that is presumed."""
+        figures = self.background and self.background.figures
+        return figures.share(layer.box) if figures and layer.belief.in_background else 0.0
+
+    def _map(self, background: Background, frame: Frame) -> None:
+        background.probability(frame, self._raw)
+        smoothing.smooth(self._raw, self.map)
+
+    def in_doubt(self, seconds: float) -> bool:
+        """Whether this frame is unlike the background, though not yet for long enough to say that the camera moved."""
+        return self._alike_at < seconds and not self._registration
+
+    def resume(self, background: Background, frame: Frame) -> bool | None:
         """Take up a saved background. Return whether the frame bears it out, or None if it is too dark to tell."""
-        background, self.cover = Background(frame), np.zeros_like(frame.u)
-        background.luma, background.chroma, background.typical = luma, chroma, None
-        survey = background.survey(frame, self.cover)
+        uncovered = np.zeros_like(frame.u)
+        survey = background.survey(frame, uncovered)
         if survey.brightest < DARKEST:
             return None
         if survey.likeness < 0.6:
             return False
-        luma[STILL] = 0
-        self.background, self.age = background, RESUMED_AGE_S
-        self._learned_at = self._alike_at = frame.seconds
+        background.luma[STILL] = 0
+        self.background, self.age, self.cover, self._moved_at = background, RESUMED_AGE_S, uncovered, -math.inf
+        self._learned_at = self._alike_at = self.relit_at = frame.seconds
         return True
 
     def _register(self, background: Background, frame: Frame) -> bool:
@@ -138,9 +167,9 @@ class Foreground:
 
     def _start(self, frame: Frame) -> Background:
         self.background, self.age = Background(frame), 0.0
-        self._learned_at = self._alike_at = frame.seconds
+        self._learned_at = self._alike_at = self.relit_at = frame.seconds
         self.cover[:] = 0
-        self.background.doubt(frame)
+        self.background.watch_for_ghosts(frame)
         return self.background
 
     def _judge(self, survey: Survey, seconds: float) -> View:

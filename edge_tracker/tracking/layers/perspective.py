@@ -90,9 +90,10 @@ class Perspective:
     def expect(self, body: Body) -> tuple[float, float]:
         return self.at(body.x, body.y + body.height / 2)
 
-    def bears_out(self, body: Body) -> bool:
+    def stature(self, body: Body) -> float:
+        """Its height against the usual one, given the benefit of the doubt."""
         height, spread = self.expect(body)
-        return spread < 0.25 and abs(math.log(body.height / height)) < 1.5 * spread
+        return min(1.0, body.height / height * math.exp(min(max(spread - LEAST_SPREAD, 0), 9)))
 
     def known_height(self, x: float, foot: float) -> float:
         """0 where it is not known."""

@@ -11,12 +11,12 @@ from edge_tracker.kernels.body import Body
 from edge_tracker.kernels.patch import Patch
 from edge_tracker.kernels.picture import Picture
 from edge_tracker.kernels.wsl import Wsl
-from edge_tracker.tracking import motion
-from edge_tracker.tracking.layer import Layer
-from edge_tracker.tracking.perspective import Perspective
-from edge_tracker.tracking.poses import SILHOUETTE, prepare_poses
-from edge_tracker.tracking.shapes import ShapeModel
-from edge_tracker.tracking.traits import TRAITS
+from edge_tracker.tracking.layers import motion
+from edge_tracker.tracking.layers.layer import Belief, Fit, Layer, Motion, Signature
+from edge_tracker.tracking.layers.perspective import Perspective
+from edge_tracker.tracking.layers.poses import RING, SILHOUETTE, prepare_poses
+from edge_tracker.tracking.layers.shapes import ShapeModel
+from edge_tracker.tracking.layers.traits import TRAITS
 
 SEARCH_EVERY_S = 0.09
 """Within a shorter time, nobody outruns the affine fit."""
@@ -32,6 +32,8 @@ HALF_LIFE_S = 0.5
 """Of the appearance."""
 TRANSITION_WEIGHT = 0.002
 RUNNERS_STRIDE = 0.6
+NEAR = 0.04
+"""Body heights."""
 
 
 class Fitter:
@@ -47,27 +49,27 @@ class Fitter:
         """Predict, search, then solve for the warp."""
         bodies = [layer.body for layer in layers]
         # Whoever was best seen goes first, so that the hidden ones are placed against what is known.
-        order = sorted(layers, key=lambda layer: (-layer.body.rank, -layer.own))
+        order = sorted(layers, key=lambda layer: (-layer.body.rank, -layer.fit.own))
         priors = [motion.predict(layer, self.traits, self.perspective, dt) for layer in order]
         again = []  # those who overlap get a second round, against where the others went
         for layer, prior in zip(order, priors, strict=True):
-            if layer.on_course:
-                layer.searched_at = seconds
-            elif seconds - layer.searched_at >= SEARCH_EVERY_S:
+            if layer.motion.on_course:
+                layer.fit.searched_at = seconds
+            elif seconds - layer.fit.searched_at >= SEARCH_EVERY_S:
                 self._search(layer, bodies, seconds)
-                if layer.id and layer.own < 0.85 * layer.in_view:
+                if layer.id and layer.fit.own < 0.85 * layer.fit.in_view:
                     again.append((layer, prior))
                 else:
-                    layer.searched_at = seconds
+                    layer.fit.searched_at = seconds
         for layer, prior in again:
             layer.body.x, layer.body.y = prior.x, prior.y
             self._search(layer, bodies, seconds)
-            layer.searched_at = seconds
+            layer.fit.searched_at = seconds
         for layer, prior in zip(order, priors, strict=True):
             self._solve(layer, prior, bodies, seconds, dt)
             motion.correct(layer, prior, self.traits, seconds, dt)
-            if layer.support > 0.25:
-                layer.look.learn(self.patch, layer.body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
+            if layer.fit.support > 0.25:
+                layer.fit.look.learn(self.patch, layer.body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
 
     def place(self, body: Body, others: list[Body], steps: int, tie: float) -> None:
         """Fit a body with no past, on shape alone. `patch` then holds its cells."""
@@ -81,16 +83,39 @@ class Fitter:
         self._limit(body)
 
     def start(self, body: Body, others: list[Body], seconds: float) -> Layer:
-        """A new layer, dressed in what lies under `body`."""
-        self.patch.sample(self.picture, body, others)
-        look, pose = Wsl(self.patch, body.pose), self.poses.index(body.pose)
-        look.dress(body)
-        layer = Layer(body, pose, look, seconds, body.bounds(), (body.x, body.y))
-        layer.weighed_at = layer.seen_at = layer.stirred_at = seconds
-        self._measure(layer)
-        return layer
+        """A new layer, with the appearance of what lies under `body`."""
+        belief = Belief(seconds, seconds, seconds, seconds)
+        return Layer(body, body.bounds(), seconds, self._first_fit(body, others), Motion((body.x, body.y)), belief)
 
-    def signature(self, body: Body, others: list[Body]) -> list[float]:
+    def move(self, layer: Layer, body: Body, others: list[Body]) -> None:
+        """Put a layer elsewhere. Unless that is near, its appearance starts again."""
+        old, body.rank = layer.body, layer.body.rank
+        motion.jump(layer, body)
+        shift = layer.distance_from((body.x, body.y)) + abs(math.log(body.height / old.height)) / 2
+        if shift < NEAR and body.pose is old.pose and abs(body.angle - old.angle) < 0.3:
+            layer.fit.look.attach(body)
+        else:
+            layer.fit = self._first_fit(body, [other for other in others if other is not old])
+        layer.body, layer.box = body, body.bounds()
+
+    def measure(self, layer: Layer, others: list[Body]) -> Signature:
+        """Learn heights from a layer that stands clear. It is fitted afresh, or the perspective would teach itself."""
+        body = layer.body.copy()
+        layer.motion.measured_at = body.x, body.y
+        signature = self.signature(body, [other for other in others if other is not layer.body])
+        self.refine(body, 5)
+        if self.patch.measure(body.pose, RING)[0] > 0.9:
+            motion.measure(layer, body, self.perspective)
+        return signature
+
+    def _first_fit(self, body: Body, others: list[Body]) -> Fit:
+        self.patch.sample(self.picture, body, others)
+        fit = Fit(self.poses.index(body.pose), Wsl(self.patch, body.pose))
+        fit.look.attach(body)
+        self._cover(fit)
+        return fit
+
+    def signature(self, body: Body, others: list[Body]) -> Signature:
         """The colours under `body` in this frame alone. `patch` then holds its cells."""
         self.patch.sample(self.picture, body, others)
         return Wsl(self.patch, body.pose).signature()
@@ -98,55 +123,58 @@ class Fitter:
     def _search(self, layer: Layer, bodies: list[Body], seconds: float) -> None:
         body = layer.body
         pose, (across, along) = body.pose, self.traits.agility
-        unsure = min(seconds - layer.searched_at, 0.25) * (1 if layer.id else 2.5) + 0.3 * layer.hidden_for
+        unsure = min(seconds - layer.fit.searched_at, 0.25) * (1 if layer.id else 2.5) + 0.3 * min(
+            layer.belief.weighed_at - layer.belief.seen_at, 3
+        )
         columns = (0.02 + across * unsure) / (pose.cell_width * body.stretch)
         rows = (0.012 + along * unsure) / pose.cell_height
         margins = 4 if columns < 1.6 else 8, min(8, 1 + int(3 * rows))
         x, y = body.x, body.y
         self.patch.sample(self.picture, body, bodies, *margins)
-        fit, layer.likeness = search.shift(self.patch, body, layer.look, LOOK_WEIGHT, SURPRISE, columns, rows)
-        if fit < 0.2 and seconds - layer.born < 0.45 and columns > 3:
+        best, layer.fit.likeness = search.shift(self.patch, body, layer.fit.look, LOOK_WEIGHT, SURPRISE, columns, rows)
+        if best < 0.2 and seconds - layer.born < 0.45 and columns > 3:
             # At a low frame rate a runner can be out of reach before their speed is known.
             stride = RUNNERS_STRIDE * body.height
             for right, down in ((stride, 0), (-stride, 0)) if self.traits.standing else ((0, stride), (0, -stride)):
                 aside = body.copy()
                 aside.x, aside.y = x + right, y + down
                 self.patch.sample(self.picture, aside, [other for other in bodies if other is not body], *margins)
-                shape, look = search.shift(self.patch, aside, layer.look, LOOK_WEIGHT, 0, columns, rows)
-                if shape + look > fit + layer.likeness + 0.1:
-                    body.x, body.y, fit, layer.likeness = aside.x, aside.y, shape, look
+                shape, look = search.shift(self.patch, aside, layer.fit.look, LOOK_WEIGHT, 0, columns, rows)
+                if shape + look > best + layer.fit.likeness + 0.1:
+                    body.x, body.y, best, layer.fit.likeness = aside.x, aside.y, shape, look
 
     def _solve(self, layer: Layer, prior: Body, bodies: list[Body], seconds: float, dt: float) -> None:
-        body, patch = layer.body, self.patch
+        body, patch, fit = layer.body, self.patch, layer.fit
         patch.sample(self.picture, body, bodies)
-        if layer.id and layer.support < 0.3:
-            self._measure(layer)
-            if layer.support < 0.15 and layer.own > 0.3:  # it coasts, since a fit to nothing only shrinks
+        if layer.id and fit.support < 0.3:
+            self._cover(fit)
+            if fit.support < 0.15 and fit.own > 0.3:  # it coasts, since a fit to nothing only shrinks
                 body.x, body.y = prior.x, prior.y
+                self._limit(body)
                 layer.box = body.bounds()
                 return
-        pose = search.best_pose(patch, self.poses, self._switch_costs[layer.pose])
-        if pose != layer.pose:
+        pose = search.best_pose(patch, self.poses, self._switch_costs[fit.pose])
+        if pose != fit.pose:
             self._change_pose(layer, pose, seconds)
-        alpha = min(max(layer.shape_error / (layer.look_error + 1e-5), ALPHAS[0]), ALPHAS[1])
-        affine.fit(patch, self.picture, body, prior, self._ties(layer, seconds, dt), layer.look, alpha, 3)
-        shape_error, look_error = affine.residuals(patch, body.pose, layer.look)
-        layer.shape_error += 1.5 * dt * (shape_error - layer.shape_error)
-        layer.look_error += 1.5 * dt * (look_error - layer.look_error)
+        alpha = min(max(fit.shape_error / (fit.look_error + 1e-5), ALPHAS[0]), ALPHAS[1])
+        affine.fit(patch, self.picture, body, prior, self._ties(layer, seconds, dt), fit.look, alpha, 3)
+        shape_error, look_error = affine.residuals(patch, body.pose, fit.look)
+        fit.shape_error += 1.5 * dt * (shape_error - fit.shape_error)
+        fit.look_error += 1.5 * dt * (look_error - fit.look_error)
         self._limit(body)
         layer.box = body.bounds()
-        self._measure(layer)
+        self._cover(fit)
 
     def _ties(self, layer: Layer, seconds: float, dt: float) -> tuple[float, float, float, float, float, float]:
         """How firmly each parameter of the warp holds to its prediction."""
         place = 10 + self.traits.inertia * min(1, (seconds - layer.born) / 0.7) ** 2  # a newborn's course is unknown
         firm = self.traits.firmness * (1 if layer.id else 0.2) / dt
-        size = firm * (1 + 2 * max(layer.merit, 0)) if self.traits.rigid else firm
+        size = firm * (1 + 2 * min(seconds - layer.born, 4) * (layer.id > 0)) if self.traits.rigid else firm
         return place, place, HEIGHT_TIE * size, STRETCH_TIE * size, LEAN_TIE * firm, SHEAR_TIE / dt
 
-    def _measure(self, layer: Layer) -> None:
-        layer.in_view, layer.own, filled = self.patch.measure(layer.body.pose, SILHOUETTE)
-        layer.support = filled / (layer.own + 1e-3)
+    def _cover(self, fit: Fit) -> None:
+        fit.in_view, fit.own, filled = self.patch.measure(self.poses[fit.pose], SILHOUETTE)
+        fit.support = filled / (fit.own + 1e-3)
 
     def _limit(self, body: Body) -> None:
         narrowest, widest = self.traits.stretches
@@ -156,10 +184,11 @@ class Fitter:
             body.height = self.traits.least_height
 
     def _change_pose(self, layer: Layer, pose: int, seconds: float) -> None:
-        layer.looks[layer.pose] = layer.look, seconds
-        look, worn = layer.looks.get(pose, (layer.look, -math.inf))
-        if seconds - worn > 2 * HALF_LIFE_S:
-            look = layer.look.copy()
-        look.follow(layer.look)
-        look.dress(layer.body)
-        layer.look, layer.pose, layer.body.pose = look, pose, self.poses[pose]
+        fit = layer.fit
+        fit.looks[fit.pose] = fit.look, seconds
+        look, used = fit.looks.get(pose, (fit.look, -math.inf))
+        if seconds - used > 2 * HALF_LIFE_S:
+            look = fit.look.copy()
+        look.follow(fit.look)
+        look.attach(layer.body)
+        fit.look, fit.pose, layer.body.pose = look, pose, self.poses[pose]

@@ -39,6 +39,8 @@ class ShapeModel:
     """(K, K): the chance of each pose (column) a tenth of a second after each pose (row)."""
     patch_width: float
     """How wide the whole patch is, in body heights."""
+    people: bool = False
+    """Whether it shows people. Only then is the network asked."""
 
     def __post_init__(self) -> None:
         poses = len(self.means) if self.means.ndim else 0
@@ -84,7 +86,8 @@ class ShapeModel:
                 arrays[name].astype(np.float32) for name in ("means", "variances", "transitions")
             )
             kind = cast(Kind, str(arrays["kind"]))
-            return cls(kind, means, variances, transitions, float(arrays["patch_width"].item()))
+            people = shape in ("upright", "overhead") or (kind != "vehicle" and bool(arrays.get("people", False)))
+            return cls(kind, means, variances, transitions, float(arrays["patch_width"].item()), people)
         except FileNotFoundError:
             raise InputError(f"shape model {shape}: no such file, and not one of {', '.join(BUILT_IN)}") from None
         except OSError as error:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
-from edge_tracker.tracking.layer import Layer
 
 Homography = NDArray[np.float64]
 
@@ -60,24 +59,3 @@ class Registration:
         found = cv2.goodFeaturesToTrack(luma, MOST_CORNERS, 0.003, len(luma) / 14, mask=clear)
         self._first = self._corners = np.asarray([] if found is None else found, np.float32).reshape(-1, 1, 2)
         self._so_far, self._chosen_at = np.eye(3), seconds
-
-
-def carry(layers: list[Layer], warp: Homography) -> None:
-    """Move layers with the ground, so that their velocities stay their own."""
-    (a, b, c), (d, e, f), (g, h, i) = warp.tolist()
-
-    def moved(x: float, y: float) -> tuple[float, float]:
-        x, y = x - 0.5, y - 0.5
-        depth = g * x + h * y + i
-        return (a * x + b * y + c) / depth + 0.5, (d * x + e * y + f) / depth + 0.5
-
-    for layer in layers:
-        body = layer.body
-        beside = complex(*moved(body.x + 1, body.y))
-        body.x, body.y = moved(body.x, body.y)
-        turn = beside - complex(body.x, body.y)
-        angle, velocity = math.atan2(turn.imag, turn.real), complex(layer.vx, layer.vy) * turn
-        body.height *= abs(turn)
-        body.angle += angle
-        layer.heading = (layer.heading + math.degrees(angle)) % 360
-        layer.vx, layer.vy, layer.origin = velocity.real, velocity.imag, moved(*layer.origin)

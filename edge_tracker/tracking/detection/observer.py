@@ -1,0 +1,161 @@
+"""Every way of looking at the layers of one view, with one shape model. It keeps no layers of its own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_tracker.frame import Frame
+from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.picture import Picture
+from edge_tracker.tracking import existence
+from edge_tracker.tracking.background.foreground import MOST_VARIANCE, Foreground
+from edge_tracker.tracking.background.model import Background
+from edge_tracker.tracking.detection.attention import Attention
+from edge_tracker.tracking.detection.guesses import under_detection
+from edge_tracker.tracking.detection.network import Network
+from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, Proposals
+from edge_tracker.tracking.detection.recognition import Recognition
+from edge_tracker.tracking.detection.silhouette import Silhouettes
+from edge_tracker.tracking.detection.viewpoint import Viewpoint
+from edge_tracker.tracking.layers import motion
+from edge_tracker.tracking.layers.fitting import Fitter
+from edge_tracker.tracking.layers.layer import Layer, Signature
+from edge_tracker.tracking.layers.perspective import Perspective
+from edge_tracker.tracking.layers.shapes import ShapeModel
+from edge_tracker.tracking.saved_scene import SavedScene
+
+RESTING_S, RELIGHTING_S = 3.0, 1.0
+MOVING = 0.3
+"""The share of a walker's box that stirs."""
+FLOOR_VARIANCE = 30.0
+"""A floor does not sway as leaves do. Any more variance than this is from the people who stream over it."""
+
+
+class Observer:
+    def __init__(
+        self,
+        model: ShapeModel,
+        network: Network | None,
+        foreground: Foreground,
+        size: tuple[int, ...],
+        masks: list[NDArray[np.float64]],
+    ) -> None:
+        self.size = rows, columns = size
+        self.kind, self.picture, self._foreground = model.kind, (0, 0, columns, rows), foreground
+        self.fitter = Fitter(model, Picture(rows, columns), Perspective(rows))
+        self._silhouettes = Silhouettes(self.fitter)
+        self._proposals = Proposals(self.fitter, self._silhouettes, foreground)
+        self.viewpoint = Viewpoint(rows, from_above=model.kind == "overhead")
+        self._network, self._attention = network, Attention(self.fitter, rows, columns)
+        self._relit_at = -math.inf
+        foreground.most_variance = FLOOR_VARIANCE if model.kind == "overhead" else MOST_VARIANCE
+        self.mask(masks)
+
+    def mask(self, polygons: list[NDArray[np.float64]]) -> None:
+        seen = np.full([side // 2 for side in self.size], 255, np.uint8)
+        for polygon in polygons:
+            cv2.fillPoly(seen, [np.rint(polygon * seen.shape[::-1] - 0.5).astype(np.int32)], (0,))
+        self.fitter.picture.seen = seen if polygons else None
+
+    def follow(self, layers: list[Layer], frame: Frame, dt: float) -> None:
+        self._load(frame)
+        self.fitter.follow(layers, frame.seconds, dt)
+
+    def weigh(self, layers: list[Layer], frame: Frame) -> Iterator[tuple[Layer, Signature]]:
+        """Add each layer's foreground to its log odds. Yield the colours of those that stand clear somewhere new."""
+        foreground, fitter, background = self._foreground, self.fitter, self._foreground.background
+        assert background
+        stirring = self._attention.watch(layers, frame) if self._network else None
+        for layer in layers:
+            if not existence.needs_weighing(layer, frame.seconds) or layer.fit.in_view < existence.LEAST_IN_VIEW:
+                continue
+            outline, presumed = background.outline(frame, foreground.map, layer.box), foreground.presumed(layer)
+            stirs = outline.restless > 0.15 if stirring is None else layer in stirring
+            cues = existence.Cues(
+                self._silhouettes.log_odds(layer.body),
+                outline,
+                presumed,
+                foreground.upset,
+                stirs,
+                fitter.perspective.stature(layer.body),
+            )
+            existence.weigh(layer, cues, layers, fitter.traits, frame.seconds, network=stirring is not None)
+            if frame.seconds - layer.belief.stirred_at > RESTING_S:
+                existence.rest(layer)
+            stride = 0.15 if layer.identity.met or len(fitter.perspective.samples) < 40 else 0.5
+            clear = layer.id and layer.fit.own > 0.9 and layer.belief.silhouette > 0.7 and presumed < 0.3
+            if clear and layer.distance_from(layer.motion.measured_at) >= stride:
+                if fitter.traits.standing:
+                    self.viewpoint.vote_by_silhouette(layer)
+                yield layer, fitter.measure(layer, [other.body for other in layers])
+
+    def ask(self, layers: list[Layer], frame: Frame) -> list[Layer]:
+        """Put a question to the network if one is due, and return the layers that it finds."""
+        if not self._network:
+            return []
+        if self._foreground.relit_at > self._relit_at:
+            self._relit_at = self._foreground.relit_at + RELIGHTING_S
+            self._attention.start()
+            for layer in layers:
+                existence.rest(layer)
+        if not (window := self._attention.choose(layers, self._proposals.movers)):
+            return []
+        if not layers:
+            self._load(frame)
+        recognition = Recognition(self._network, self._attention, self.fitter, self._foreground, window, frame)
+        born = recognition.apply(layers)
+        moving = [one for one in recognition.found if self._attention.spots.activity(one.box, frame.seconds) > MOVING]
+        self.viewpoint.vote_by_network(moving, frame.seconds)
+        return born
+
+    def explain(self, layers: list[Layer], frame: Frame) -> Iterator[Layer]:
+        """Yield layers for the foreground that is left, and mark where the background must not learn."""
+        cover, doubtful = self._foreground.cover, []
+        cover[:] = 0
+        for layer in layers:
+            if existence.explains_its_foreground(layer):
+                layer.body.paint(cover)
+            else:
+                doubtful.append(layer)
+        if background := self._foreground.background:
+            background.reveal([layer.body for layer in layers if layer.belief.in_background], frame)
+        yield from self._proposals.explain(layers, frame)
+        for layer in doubtful:
+            if layer.id or layer.belief.log_odds > 0:
+                layer.body.paint(cover)
+
+    def retrace(self, layer: Layer) -> None:
+        if self._network:
+            motion.extend_path(layer, list(self._attention.spots.trail(layer, self.fitter.traits)))
+
+    def take_over(self, layers: list[Layer], frame: Frame) -> None:
+        """Give the layers of another shape model this one's poses."""
+        self._load(frame)
+        for layer in layers:
+            self.fitter.move(layer, under_detection(layer.box, self.fitter), [])
+            motion.adopt_build(layer, self.fitter.perspective)
+
+    def scene(self, background: Background, layers: list[Layer]) -> SavedScene:
+        return SavedScene.of(self.kind, background, self.fitter.perspective, layers)
+
+    def restore(self, scene: SavedScene, frame: Frame) -> Iterator[Layer]:
+        """Yield the scene's occupants who are still there."""
+        self.fitter.perspective.forget()
+        self.fitter.perspective.restore(scene.heights)
+        self._load(frame)
+        for *place, log_odds in scene.occupants.tolist():
+            layer = self.fitter.start(Body(self.fitter.poses[0], *place), [], frame.seconds)
+            if layer.fit.support > LEAST_SUPPORT:
+                existence.inherit(layer, log_odds)
+                existence.presume(layer)  # until it is next weighed, if the background does not show it
+                motion.adopt_build(layer, self.fitter.perspective)
+                layer.body.paint(self._foreground.cover)
+                yield layer
+
+    def _load(self, frame: Frame) -> None:
+        self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v)

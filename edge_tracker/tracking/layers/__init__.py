@@ -1,0 +1,1 @@
+"""Layers, and how each is moved onto a new frame."""
