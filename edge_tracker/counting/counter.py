@@ -54,9 +54,8 @@ class Counter:
         return dwells
 
     def set_layout(self, layout: Layout) -> None:
-        """Count by another layout from the next frame on. Totals stay."""
-        self.layout = layout
-        self._forget_ways()
+        """Count by another layout from the next frame on. Totals stay, and so do crossings that are under way."""
+        self.layout, gates = layout, self._gates
         for visitor in self._visitors.values():
             for name in [name for name in visitor.stays if name not in layout.zones]:
                 self._events.append(leave(visitor.stays, name, self._seconds, visitor.id))
@@ -66,6 +65,10 @@ class Counter:
         counts, self._occupancy = self._occupancy.counts, Occupancy(delays)
         self._occupancy.counts = {area: count for area, count in counts.items() if area in delays}
         self._fit(self._size)
+        for visitor in self._visitors.values():
+            if visitor.passages:
+                kept = {gate.course: passage for gate, passage in zip(gates, visitor.passages, strict=True)}
+                visitor.passages = [kept.pop(gate.course, None) or gate.approach(visitor.place) for gate in self._gates]
 
     def update(
         self,
@@ -163,8 +166,7 @@ class Counter:
         self._unbroken_since = math.inf
 
     def _count(self, crossing: LineCrossed) -> None:
-        room_lines = self.layout.room_lines
-        self.totals.add(crossing, into_room=room_lines is None or crossing.line in room_lines)
+        self.totals.add(crossing, into_room=self.layout.leads_into_room(crossing.line))
         self._events.append(crossing)
 
     def _take_events(self) -> list[Event]:

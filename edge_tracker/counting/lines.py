@@ -34,6 +34,11 @@ class Gate:
         self._length = math.hypot(dx, dy)
         self._cos, self._sin = dx / self._length, dy / self._length
 
+    @property
+    def course(self) -> tuple[float, ...]:
+        """Equal for two gates that differ in name alone."""
+        return self._x, self._y, self._cos, self._sin, self._length, self._feet
+
     def approach(self, place: Place) -> Passage:
         return Passage(self._depth(place) > 0)
 

@@ -196,8 +196,8 @@ def test_a_frozen_broker_holds_up_neither_counting_nor_stopping(tmp_path, broker
 
 @pytest.mark.parametrize(
     ("changed", "line"),
-    [(HALL, "door"), (HALL.replace("hall", "porch"), "door")],
-    ids=["nothing", "name"],
+    [(HALL, "door"), (HALL.replace("hall", "porch"), "door"), (DOOR, "door"), (DOOR.replace("door", "gate"), "gate")],
+    ids=["nothing", "name", "zones", "line's name"],
 )
 def test_a_reload_in_the_middle_of_a_crossing_loses_none(tmp_path, broker, changed, line):
     with daemon(tmp_path, HALL + broker.section) as puppet:
