@@ -38,6 +38,7 @@ from edge_tracker.config.values import (
     TimeOfDay,
     beside_config,
 )
+from edge_tracker.config.wording import plain_cause
 from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
@@ -253,7 +254,7 @@ def validate_config(values: Mapping[str, Any], folder: Path = Path()) -> Config:
     except ValidationError as errors:
         error = errors.errors()[0]
         key = ".".join(part[:LONGEST_NAME] for part in error["loc"] if isinstance(part, str) and part != "[key]")
-        cause = error["msg"].removeprefix("Value error, ")
+        cause = plain_cause(error)
         raise InputError(f"{key}: {cause}" if key else cause) from None
 
 
