@@ -13,6 +13,7 @@ import numpy as np
 
 from edge_tracker.counting import Line, Point
 from edge_tracker.frame import Frame, Plane
+from edge_tracker.setup.orientation import Orientation
 from edge_tracker.tracking.track import Track
 from edge_tracker.tracking.tracker import Tracker
 
@@ -41,6 +42,7 @@ class Adviser:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
+        self._orientation = Orientation()
         self._due, self._grey, self._aspect, self._rows = -math.inf, 255.0, 1.0, 1
         self._blobs: deque[tuple[int, int]] = deque(maxlen=MOST_SAMPLES)
         self._bodies: deque[float] = deque(maxlen=MOST_SAMPLES)
@@ -57,7 +59,8 @@ class Adviser:
         if self._tracker.view == "ok":
             foreground = self._tracker.inspect().foreground
             self._rows = len(foreground)
-            self._blobs.extend(_largest_whole_blob(foreground))
+            if blob := _largest_blob(foreground):
+                self._measure(frame, *blob)
             self._bodies.extend(track.box.height / frame.size[1] for track in tracks if track.state == "moving")
 
     def advice(self, lines: Mapping[str, Line]) -> Iterator[str]:
@@ -65,12 +68,22 @@ class Adviser:
             yield blind
         elif self._grey < DIM_GREY:
             yield "The picture is very dark, so people in dark clothes may be missed. Add light."
-        if len(self._blobs) >= FEWEST_SAMPLES and self._tracker.shape.kind != "vehicle":
+        if self._orientation.is_upside_down:
+            yield "The picture seems to be upside down. Press Turn twice."
+        elif len(self._blobs) >= FEWEST_SAMPLES and self._tracker.shape.kind != "vehicle":
             yield from self._on_the_view()
         needed = max(LEAST_ROOM, ROOM_IN_BODIES * median(self._bodies) if self.has_seen_enough else 0)
         for name, line in lines.items():
             if max(_room_beside(*ends, self._aspect) for ends in pairwise(line.points)) < min(needed, 0.2):
                 yield f"The line “{name}” is too near the edge. People must be seen on both sides: move it inwards."
+
+    def _measure(self, frame: Frame, left: int, top: int, width: int, height: int) -> None:
+        frame = frame.at_working_size()
+        rows, columns = frame.y.shape
+        if 0 < left < columns - width and 0 < top < rows - height:  # the picture's edge does not cut it
+            self._blobs.append((width, height))
+        if self._tracker.shape.kind == "upright" and height >= max(SMALL_PIXELS, SQUAT * width):
+            self._orientation.look(frame.to_bgr(), left, top, width, height)
 
     def _on_the_view(self) -> Iterator[str]:
         slimness = median(height / width for width, height in self._blobs)
@@ -86,15 +99,13 @@ class Adviser:
             yield f"People look too small, about {share}. Move the camera closer, or zoom in."
 
 
-def _largest_whole_blob(foreground: Plane) -> list[tuple[int, int]]:
-    """Its width and height, if there is one that the picture's edge does not cut."""
-    rows, columns = foreground.shape
+def _largest_blob(foreground: Plane) -> Sequence[int] | None:
+    """Its left, top, width and height."""
     contours, _ = cv2.findContours((foreground > 127).view("uint8"), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = max(contours, key=cv2.contourArea, default=None)
     if largest is None or cv2.contourArea(largest) < SMALLEST_BLOB * foreground.size:
-        return []
-    left, top, width, height = cv2.boundingRect(largest)
-    return [(width, height)] if 0 < left < columns - width and 0 < top < rows - height else []
+        return None
+    return cv2.boundingRect(largest)
 
 
 def _room_beside(start: Point, end: Point, aspect: float) -> float:

@@ -36,6 +36,7 @@ def test_a_good_view_needs_no_advice(scene, shape):
         (doorway(3), "upright", "People from above"),
         (walk(), "overhead", "People from the side"),
         (walk(effects=[lambda image, _: np.ascontiguousarray(np.rot90(image))]), "upright", "turn it"),
+        (walk(effects=[lambda image, _: np.ascontiguousarray(np.rot90(image, 2))]), "upright", "upside down"),
         (walk(effects=[effects.gain(0.2, 0.2, at=0)]), "upright", "dark"),
         (walk(effects=[effects.black]), "upright", "dark"),
     ],
