@@ -24,7 +24,10 @@ class Zone:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Drawn left to right, "in" is down: from (dx, dy) along the line, "in" points along (-dy, dx)."""
+    """Two ends, with any bends between them.
+
+    Drawn left to right, "in" is down: from (dx, dy) along the line, "in" points along (-dy, dx).
+    """
 
     points: Sequence[Point]
     anchor: Anchor | None = None

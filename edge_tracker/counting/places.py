@@ -15,6 +15,8 @@ WALKING_BODIES_PER_SECOND = 0.2
 TOUCHING_BODIES = 0.1
 EDGE_BAND = 0.2
 """In picture heights. Nearer the edge than this, too little of a body may be in view for it to be tracked."""
+BOTTOM_BAND = 0.035
+"""In picture heights. What is drawn this near the bottom of the picture is meant to reach it."""
 
 
 class Place(NamedTuple):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,13 +39,14 @@ def _draw_area(pen: Pen, points: Sequence[Point], colour: Colour, opacity: float
 
 
 def _draw_line(pen: Pen, line: Line, caption: str) -> None:
-    start, end = np.multiply(line.points, (pen.width, pen.height))
+    points = np.multiply(line.points, (pen.width, pen.height))
+    start, end = max(pairwise(points), key=lambda ends: math.dist(*ends))
     along = (end - start) / np.linalg.norm(end - start) * pen.unit
     inwards, middle = np.array([-along[1], along[0]]), (start + end) / 2
     tip = middle + ARROW_LENGTH * inwards
-    pen.stroke([start, end], LINE, 2)
+    pen.stroke(points, LINE, 2)
     pen.stroke([middle, tip - 8 * inwards], LINE, 2)
     pen.fill([tip, tip - 11 * inwards + 6 * along, tip - 11 * inwards - 6 * along], LINE)
     x, y = tip + 13 * inwards
     pen.label("in", x, y, WHITE, align=(0.5, 0.5))
-    pen.label(caption, start[0], start[1], LINE, align=(0.5, float(start[1] <= end[1])))
+    pen.label(caption, points[0, 0], points[0, 1], LINE, align=(0.5, float(points[0, 1] <= points[1, 1])))

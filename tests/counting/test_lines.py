@@ -125,3 +125,31 @@ def test_the_room_count_never_falls_below_zero_and_follows_its_own_lines():
 def test_a_box_that_jumps_back_over_the_line_counts_only_if_it_stays_there(end, expected):
     floor = Floor().walk((0.5, 0.55), (0.5, 0.7), steps=2).walk((0.5, 0.5), (0.5, 0.5), steps=1)
     assert floor.walk((0.5, end), (0.5, end)).crossings == expected
+
+
+PORCH = Line([(0.3, 0.3), (0.3, 0.7), (0.7, 0.7), (0.7, 0.3)])
+SPIKE = Line([(0.4, 0.3), (0.5, 0.7), (0.6, 0.3)])
+
+
+@pytest.mark.parametrize("line", [PORCH, SPIKE])
+@pytest.mark.parametrize("outside", [(0.1, 0.5), (0.9, 0.5), (0.5, 0.9), (0.1, 0.9)])
+def test_a_line_with_bends_counts_through_each_part_and_each_bend(line, outside):
+    assert Floor(lines={"door": line}).walk((0.5, 0.5), outside, (0.5, 0.5)).wait().crossings == ["in", "out"]
+
+
+@pytest.mark.parametrize("line", [PORCH, SPIKE])
+def test_walking_all_round_a_line_with_bends_counts_nothing(line):
+    way = (0.5, 0.5), (0.5, 0.2), (0.1, 0.2), (0.1, 0.8), (0.9, 0.8), (0.9, 0.2), (0.5, 0.2), (0.5, 0.5)
+    assert Floor(lines={"door": line}).walk(*way).wait().crossings == []
+
+
+@given(st.lists(shares, min_size=5, max_size=5), st.lists(st.tuples(shares, shares), max_size=6))
+def test_crossings_of_any_zigzag_alternate_and_add_up(heights, corners):
+    zigzag = Line([(index / 4, y) for index, y in enumerate(heights)])
+    crossings = Floor(lines={"door": zigzag}).walk((0.5, 0.2), *corners, (0.5, 0.9), steps=3).wait().crossings
+    assert crossings == ["in", "out"] * (len(crossings) // 2) + ["in"]
+
+
+@pytest.mark.parametrize(("bottom", "expected"), [(0.99, ["in"]), (0.9, [])])
+def test_feet_cut_by_the_picture_cross_a_line_drawn_almost_to_its_edge(bottom, expected):
+    assert Floor(lines={"door": Line([(0.5, bottom), (0.5, 0.2)])}).walk((0.3, 1.1), (0.7, 1.1)).crossings == expected
