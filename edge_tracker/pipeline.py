@@ -1,36 +1,43 @@
-"""The step from a frame to its tracks and events, which every command shares."""
+"""The step from a frame to its tracks and events, which every command and the Python API share."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
-from edge_tracker import Tracker
 from edge_tracker.counting import Counter, Event, Layout
-from edge_tracker.frame import Frame
+from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
-from edge_tracker.tracking.tracker import LONGEST_STEP_S
+from edge_tracker.tracking.tracker import LONGEST_STEP_S, Tracker, _as_frame
 
 
 class Pipeline:
+    """A tracker, and a counter that turns its tracks into events. `shape` and `moving_camera` are `Tracker`'s."""
+
     def __init__(
         self, layout: Layout, *, shape: str | Path | ShapeModel = "upright", moving_camera: bool = False
     ) -> None:
+        layout.check()
         self.tracker = Tracker(shape=shape, moving_camera=moving_camera)
         self.counter = Counter(layout, self.tracker.shape.anchor)
         self.tracker.ignore(layout.masks.values())
         self._seconds = math.inf
 
     def set_layout(self, layout: Layout) -> None:
+        """Count by another layout from the next frame on. Totals stay."""
+        layout.check()
         if layout.masks != self.counter.layout.masks:
             self.tracker.ignore(layout.masks.values())
         self.counter.set_layout(layout)
 
-    def step(self, frame: Frame) -> tuple[list[Track], list[Event]]:
+    def step(self, image: Plane | Frame, seconds: float | None = None) -> tuple[list[Track], list[Event]]:
+        """Take the next picture, as `Tracker.update` does. Returns who is in it, and what has become certain."""
+        frame = image if isinstance(image, Frame) and seconds is None else _as_frame(image, seconds)
         events = self.interrupt() if frame.seconds - self._seconds > LONGEST_STEP_S else []
-        self._seconds = frame.seconds
         tracks = self.tracker.update(frame)
+        self._seconds = frame.seconds
         if self.tracker.view != "ok":
             events += self.counter.interrupt()
         return tracks, events + self.counter.update(
@@ -42,3 +49,16 @@ class Pipeline:
         self._seconds = math.inf
         self.tracker.interrupt()
         return self.counter.interrupt()
+
+    def finish(self) -> list[Event]:
+        """The stream is over: end every track and stay."""
+        return self.counter.finish()
+
+    def play(self, recording: str | Path, *, fps: float | None = None, rotate: int = 0) -> Iterator[Event]:
+        """The events that `edge-tracker track` prints for a video, a folder of images or a MOTChallenge sequence."""
+        from edge_tracker.sources.recording import open_recording  # PyAV is slow to load
+
+        with open_recording(Path(recording), rotate=rotate, fps=fps) as frames:
+            for frame in frames:
+                yield from self.step(frame)[1]
+        yield from self.finish()

@@ -116,6 +116,8 @@ class Counter:
         place = Place.of(track.box, self._seconds, self._size)
         velocity = track.velocity[0] / self._size[1], track.velocity[1] / self._size[1]
         visitor = self._visitors.get(track.id) or self._start(track, place, velocity)
+        if self.layout.zones:
+            visitor.posture.update(track, self._seconds)
         self._move(visitor, place)
         visitor.box, visitor.velocity = track.box, velocity
         return visitor
@@ -135,7 +137,7 @@ class Counter:
 
     def _move(self, visitor: Visitor, place: Place) -> None:
         if self.layout.zones:
-            self._zones.follow(visitor.stays, place, visitor.id, self._events)
+            self._zones.follow(visitor, place, self._events)
         self._cross(visitor, place)
 
     def _cross(self, visitor: Visitor, place: Place) -> None:

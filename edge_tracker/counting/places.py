@@ -34,6 +34,11 @@ class Place(NamedTuple):
         unit = size[1]
         return cls(seconds, (left + right) / 2 / unit, bottom / unit, (top + bottom) / 2 / unit, box.height / unit)
 
+    @property
+    def seat(self) -> float:
+        """The hips of someone who sits."""
+        return 0.8 * self.centre + 0.2 * self.feet
+
     def at_edge(self, box: Box, way: Point, size: Size) -> Place:
         """Where the anchors meet the edge of the picture, if the box touches that edge and `way` leads through it."""
         left, top, right, bottom = (side / size[1] for side in corners_inside(box, size))

@@ -76,7 +76,7 @@ def replay(
             report(events)
             for output in outputs:
                 output(number, frame, tracks)
-        report(pipeline.counter.finish())
+        report(pipeline.finish())
 
 
 @contextmanager

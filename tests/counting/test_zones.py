@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_tracker.counting import Layout, TrackEnded, Zone, ZoneEntered, ZoneLeft
-from edge_tracker.tracking.track import Track
+from edge_tracker.tracking.track import Box, Track
 from tests.counting.walks import BODY, Floor, box_at
 
 SOFA = [(0.2, 0.6), (0.8, 0.6), (0.8, 1.0), (0.2, 1.0)]
@@ -84,3 +84,67 @@ def test_after_100_000_tracks_the_counter_is_no_larger_than_after_1_000():
         if who in (1_000, 100_000):
             sizes.append(len(pickle.dumps(floor.counter)))
     assert sizes[1] < 1.01 * sizes[0]
+
+
+def rectangle(left, top, right, bottom, **options):
+    return Zone([(left, top), (right, top), (right, bottom), (left, bottom)], **options)
+
+
+def keep(floor, box, state, seconds=4):
+    for _ in range(10 * seconds):
+        floor.show(Track(1, box, (0, 0), state=state))
+    return set(floor.counter.dwell_seconds())
+
+
+STANDING, SITTING, SITTING_STRAIGHT = box_at(0.5, 0.7), Box(292, 157, 56, 95), Box(304, 172, 32, 80)
+
+
+@pytest.mark.parametrize(
+    ("box", "state", "anchor", "expected"),
+    [
+        (SITTING, "stationary", None, {"sofa", "room"}),
+        (SITTING_STRAIGHT, "stationary", None, {"sofa", "room"}),
+        (STANDING, "stationary", None, {"rug", "room"}),
+        (SITTING, "moving", None, {"rug", "room"}),
+        (SITTING, "stationary", "feet", {"rug", "room"}),
+    ],
+)
+def test_a_sitter_is_in_the_zone_on_the_sofa_and_anyone_else_where_their_feet_are(box, state, anchor, expected):
+    zones = {
+        "sofa": rectangle(0.3, 0.45, 0.7, 0.65, anchor=anchor),
+        "rug": rectangle(0.3, 0.65, 0.7, 0.9),
+        "room": rectangle(0, 0.3, 1, 1),
+    }
+    floor = Floor(zones=zones).walk((0.5, 0.8), (0.5, 0.7))
+    assert keep(floor, box, state) == expected
+    assert keep(floor, STANDING, "stationary") == {"rug", "room"}
+
+
+def test_a_sitter_on_no_zone_is_in_the_one_under_their_feet():
+    assert keep(Floor(zones={"rug": rectangle(0.3, 0.65, 0.7, 0.9)}), SITTING, "stationary") == {"rug"}
+
+
+@given(st.lists(points, min_size=2, max_size=6), st.sampled_from([0.59, 0.6, 0.61]))
+def test_nobody_is_ever_in_two_zones_that_only_touch(corners, border):
+    floor = Floor(zones={"left": rectangle(0, 0, 0.6, 1), "right": rectangle(border, 0, 1, 1)})
+    kinds = [type(event) for event in floor.walk(*corners).wait().of(ZoneEntered | ZoneLeft)]
+    assert kinds == [ZoneEntered, ZoneLeft] * (len(kinds) // 2)
+
+
+def test_swaying_on_a_border_changes_nothing_but_staying_just_over_it_does():
+    floor = Floor(zones={"left": rectangle(0, 0, 0.6, 1), "right": rectangle(0.6, 0, 1, 1)})
+    floor.walk(*[(0.59, 0.7), (0.61, 0.7)] * 9)
+    assert [event.zone for event in floor.of(ZoneEntered)] == ["left"]
+    assert keep(floor, box_at(0.61, 0.7), "stationary") == {"right"}
+
+
+@pytest.mark.parametrize("inner", [rectangle(0.4, 0.6, 0.9, 0.9), rectangle(0.495, 0.695, 0.505, 0.705)])
+def test_zones_that_overlap_both_count(inner):
+    floor = Floor(zones={"outer": rectangle(0, 0, 0.6, 1), "inner": inner})
+    assert keep(floor, STANDING, "stationary") == {"outer", "inner"}
+
+
+@pytest.mark.parametrize(("bottom", "expected"), [(0.99, 1), (0.97, 1), (0.9, 0)])
+def test_feet_cut_by_the_picture_are_in_a_zone_drawn_almost_to_its_edge(bottom, expected):
+    floor = Floor(zones={"near": rectangle(0.2, 0.6, 0.8, bottom)}).walk((0.5, 1.1), (0.5, 1.2))
+    assert floor.counter.zone_count("near") == expected
