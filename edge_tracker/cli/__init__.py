@@ -24,6 +24,7 @@ COMMANDS = {
     "history": "print the counts by minute, hour, day or week as CSV",
     "report": "write the counts as a page with charts",
     "record": "save a clip from the camera",
+    "audit": "compare the count of a recording with your own",
     "train": "learn a shape model from videos or silhouettes",
     "bench": "measure the tracker's speed on this device",
 }

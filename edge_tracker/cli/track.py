@@ -10,13 +10,17 @@ from pathlib import Path
 from edge_tracker.errors import InputError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_recording_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "video", type=Path, metavar="VIDEO", help="a file, a folder of images or a MOTChallenge sequence"
     )
     parser.add_argument(
         "--fps", type=float, metavar="N", help="the frame rate, for images or in place of the file's own"
     )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_recording_arguments(parser)
     parser.add_argument("--shape", help="upright (the default), overhead, vehicle, or the file of a trained model")
     parser.add_argument("--moving-camera", action="store_true", help="the camera pans or flies")
     parser.add_argument("--config", type=Path, metavar="FILE", help="take zones, lines and masks from this config")

@@ -109,8 +109,8 @@ def _mot_rows(number: int, size: Size, tracks: list[Track]) -> Iterator[str]:
 @contextmanager
 def _rendering(path: Path, pipeline: Pipeline, fps: float) -> Iterator[Output]:
     from edge_tracker.drawing import Renderer
-    from edge_tracker.sources.writer import write_video
+    from edge_tracker.drawing.film import write_film
 
-    renderer = Renderer(pipeline.tracker, pipeline.counter)
-    with write_video(path, fps, preset="ultrafast") as video:
-        yield lambda _, frame, tracks: video.write(renderer.draw(frame, tracks), frame.seconds)
+    with write_film(path, fps) as film:
+        renderer = Renderer(pipeline.tracker, pipeline.counter, film)
+        yield lambda _, frame, tracks: renderer.add(frame, tracks)

@@ -99,7 +99,7 @@ def test_a_terminal_shows_progress_and_events_stay_clean(walk_video):
     assert [json.loads(line)["type"] for line in done.stdout.splitlines()] == ["track_started", "track_ended"]
 
 
-@pytest.mark.parametrize("words", [[], ["track"], ["run"], ["check"], ["history"], ["report"]])
+@pytest.mark.parametrize("words", [[], ["track"], ["run"], ["check"], ["history"], ["report"], ["audit"]])
 def test_help_loads_nothing_heavy(words):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *words, "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -1,14 +1,18 @@
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 
 from edge_tracker import Frame, Track
 from edge_tracker.counting import Counter, Layout, Line, Zone
 from edge_tracker.drawing import Renderer, draw_layout
+from edge_tracker.drawing.film import write_film
 from edge_tracker.drawing.layout import LINE
 from edge_tracker.drawing.tracks import Trails, colour_of
 from edge_tracker.drawing.views import draw_view
+from edge_tracker.sources.pictures import Converter
+from edge_tracker.sources.video import VideoFile
 from edge_tracker.tracking.inspection import Inspection, LayerPicture
 from edge_tracker.tracking.track import Box
 
@@ -32,9 +36,13 @@ def sight(ellipse=None, heights=None):
     return Inspection(np.zeros((120, 160), np.uint8), owners, heights, {7: LayerPicture(*panes, ellipse)})
 
 
-def renderer(seen):
+def renderer(seen, **layout):
+    """A function from a frame and its tracks to the picture."""
     tracker = SimpleNamespace(shape=SimpleNamespace(anchor="feet"), view="ok", inspect=lambda: seen)
-    return Renderer(tracker, Counter(Layout()))
+    images = []
+    film = SimpleNamespace(canvas=Frame.to_bgr, add=lambda image, _: images.append(image))
+    drawing = Renderer(tracker, Counter(Layout(**layout)), film)
+    return lambda frame, tracks: drawing.add(frame, tracks) or images[-1]
 
 
 def track(left=800):
@@ -67,19 +75,20 @@ def test_zones_are_tinted_and_masks_darkened_and_the_rest_is_untouched():
     assert (image[:, 250:400] == GREY).all()
 
 
-def test_a_person_has_a_silhouette_a_box_a_fading_trail_and_an_inset():
+def test_a_person_has_a_silhouette_a_box_a_fading_trail_and_an_inset_beside_the_picture():
     drawing = renderer(sight())
     for seconds, left in enumerate(range(0, 801, 160)):
-        image = drawing.draw(frame_at(seconds), [track(left)])
+        image = drawing(frame_at(seconds), [track(left)])
     assert image[180, 420].tolist() == pytest.approx(0.6 * GREY + 0.4 * np.array(colour_of(7)), abs=2)
     assert holds(image, 400, 180, colour_of(7))
     assert holds(image, 250, 240, colour_of(7))
     assert (image[240, 100] == GREY).all()
-    assert image[440, [24, 56, 88], 0].tolist() == [250, 180, 20]
+    assert image[50, [660, 692, 724], 0].tolist() == [250, 180, 20]
+    assert (image[300:, :640] == GREY).all()
 
 
 def test_a_vehicle_has_a_turned_ellipse():
-    image = renderer(sight(ellipse=(400, 400, 200, 40, 45))).draw(frame_at(0), [track()])
+    image = renderer(sight(ellipse=(400, 400, 200, 40, 45)))(frame_at(0), [track()])
     assert holds(image, 271, 271, colour_of(7))
     assert not holds(image, 271, 129, colour_of(7))
 
@@ -87,11 +96,10 @@ def test_a_vehicle_has_a_turned_ellipse():
 @pytest.mark.parametrize("size", [(32, 32), (32, 256), (256, 32), (1920, 1080)])
 def test_long_names_and_boxes_out_of_view_fit_any_picture(size):
     name, whole = "Küche 台所 {0} " * 5, [(0, 0), (1, 0), (1, 1)]
-    drawing = renderer(sight())
-    drawing._counter.set_layout(Layout({name: Zone(whole)}, {name: Line(whole[::2])}, {name: whole}))
-    image = drawing.draw(frame_at(0, *size), [track(-5000), track(5000)._replace(id=8, returning_of=3)])
-    assert image.shape == (size[1], size[0], 3)
-    assert (image != GREY).any()
+    drawing = renderer(sight(), zones={name: Zone(whole)}, lines={name: Line(whole[::2])}, masks={name: whole})
+    image = drawing(frame_at(0, *size), [track(-5000), track(5000)._replace(id=8, returning_of=3)])
+    assert len(image) == size[1] and image.shape[1] > size[0] and image.shape[1] % 2 == 0
+    assert (image[:, : size[0]] != GREY).any()
 
 
 def test_the_heights_view_draws_figures_of_the_learned_height():
@@ -101,3 +109,20 @@ def test_the_heights_view_draws_figures_of_the_learned_height():
         return np.ptp(rows) / 540
 
     assert [tallest(0.1), tallest(0.25)] == pytest.approx([0.1, 0.25], abs=0.015)
+
+
+def test_a_line_is_drawn_through_its_bends():
+    image = draw_layout(blank(), Layout(lines={"door": Line([(0.25, 0.25), (0.25, 0.75), (0.75, 0.75)])}))
+    assert holds(image, 160, 240, LINE) and holds(image, 400, 360, LINE) and not holds(image, 320, 240, LINE)
+
+
+def test_a_large_fast_video_is_filmed_smaller_and_at_half_its_rate_in_its_own_colours(tmp_path):
+    picture, converter = av.VideoFrame.from_ndarray(np.full((720, 1280, 3), LINE, np.uint8), "bgr24"), Converter(90)
+    with write_film(tmp_path / "film.mp4", 30) as film:
+        for number in range(6):
+            if (image := film.canvas(converter.convert(picture, number / 30))) is not None:
+                film.add(image, number / 30)
+    with VideoFile(tmp_path / "film.mp4") as video:
+        frames = list(video)
+    assert [frame.seconds for frame in frames] == pytest.approx([0, 1 / 15, 2 / 15], abs=0.002)
+    assert frames[0].size == (360, 640) and frames[0].to_bgr()[50, 50].tolist() == pytest.approx(LINE, abs=5)

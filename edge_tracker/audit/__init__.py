@@ -1,0 +1,1 @@
+"""Holding the counter against a person's own count of a recording."""

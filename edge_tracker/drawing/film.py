@@ -1,0 +1,55 @@
+"""A video to draw in, at a size and rate that cost no more than tracking does."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from edge_tracker.frame import Frame, Plane
+from edge_tracker.sources.pictures import DecodedFrame, turned, turned_size
+from edge_tracker.sources.writer import VideoWriter, write_video
+
+MOST_PIXELS = 640 * 360
+MOST_FPS = 15.5
+
+
+class Film:
+    """Takes every frame of a slow source, and every second or third of a fast one."""
+
+    def __init__(self, video: VideoWriter, every: int) -> None:
+        self._video, self._every, self._offered = video, every, 0
+        self._scaler = VideoReformatter()  # setting one up costs more than using it
+
+    def canvas(self, frame: Frame) -> Plane | None:
+        """A BGR picture to draw on and `add`, or None for a frame that is left out."""
+        self._offered += 1
+        if (self._offered - 1) % self._every:
+            return None
+        if not isinstance(frame, DecodedFrame):
+            return frame.to_bgr()
+        scale = min(1.0, math.sqrt(MOST_PIXELS / math.prod(frame.size)))
+        width, height = (2 * int(side * scale / 2 + 1e-6) for side in turned_size(frame.size, frame.rotate))
+        scaled = self._scaler.reformat(frame.picture, width, height, "bgr24", interpolation="AREA", threads=1)
+        # FFmpeg hands back the source itself if there was nothing to change.
+        return turned([np.array(scaled.to_ndarray(), np.uint8)], frame.rotate)[0]
+
+    def add(self, image: Plane, seconds: float) -> None:
+        rows, columns = image.shape[:2]
+        # Several times as fast as the encoder's own conversion.
+        y = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.uint8)
+        half = cv2.resize(image, (columns // 2, rows // 2))
+        _, v, u = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.cvtColor(half, cv2.COLOR_BGR2YCrCb)))
+        self._video.write(Frame(y, u, v, seconds, (columns, rows)))
+
+
+@contextmanager
+def write_film(path: Path, fps: float) -> Iterator[Film]:
+    every = math.ceil(fps / MOST_FPS)
+    with write_video(path, fps / every, preset="ultrafast") as video:
+        yield Film(video, every)
