@@ -117,12 +117,18 @@ def latencies(config: Path, video: Path, messages: list[tuple[float, dict[str, A
     ]
 
 
-def measure(video: Path, folder: Path) -> None:
+def configure_broker(path: Path) -> int:
+    """On a free port, which is returned."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        port: int = probe.getsockname()[1]
+    path.write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n")
+    return port
+
+
+def measure(video: Path, folder: Path) -> None:
+    port = configure_broker(folder / "broker")
     with VideoFile(video) as file:
         fps, seconds = file.fps, (file.length or 0) / file.fps - START_UP_SECONDS
-    (folder / "broker").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n")
     with ExitStack() as stack:
         stack.enter_context(started("mosquitto", "-c", folder / "broker"))
         heard = stack.enter_context(listening(port))

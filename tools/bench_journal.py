@@ -78,7 +78,7 @@ def live_a_day(folder: Path, day: date, crossings: int) -> None:
             keeper.tell_time()
             keeper.watch("ok", {})
             while events and events[-1].stream_seconds < second:
-                keeper.save([events.pop()], clock.start)
+                keeper.save([events.pop()], clock.start, "ok", 0)
             record.delivered = record.last_number
             keeper.do_chores(second)
             spent += time.process_time() - started

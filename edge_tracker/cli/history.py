@@ -9,11 +9,13 @@ import stat
 import sys
 
 from edge_tracker.cli import add_state_argument
+from edge_tracker.cli.cameras import add_camera_argument, chosen_state
 from edge_tracker.errors import InputError
 from edge_tracker.history.periods import SECONDS, parse_time
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_camera_argument(parser)
     add_state_argument(parser)
     times = "such as 2027-01-04T09:00, 2027-01-04, 14:05, today or yesterday"
     parser.add_argument("--from", dest="since", metavar="TIME", help=f"{times} (default: the start of the history)")
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"--to {args.until} must be later than --from {args.since}; a date means the start of that day"
         )
-    with History(args.state or folder_to_read()) as history:
+    with History(chosen_state(args) or folder_to_read()) as history:
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Excel needs the mark to read accents; a program at the end of a pipe is better off without.
             marked = not all(name.isascii() for name in history.names) and _goes_to_a_file()

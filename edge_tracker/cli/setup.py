@@ -10,11 +10,13 @@ import signal
 import socket
 
 from edge_tracker.cli import add_config_argument, add_state_argument
+from edge_tracker.cli.cameras import add_camera_argument, chosen_config
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_camera_argument(parser)
     add_config_argument(parser, "it need not exist yet")
     add_state_argument(parser)
     parser.add_argument(
@@ -29,8 +31,8 @@ def run(args: argparse.Namespace) -> None:
     from edge_tracker.setup.session import Session
     from edge_tracker.setup.web import Server, application
 
-    file, token = ConfigFile(args.config), secrets.token_hex(12)
-    handover = Handover(args.config, file.load())
+    file, token = ConfigFile(chosen_config(args)), secrets.token_hex(12)
+    handover = Handover(file.path, file.load())
     session = Session(file, handover, args.state)
     # Also when the SSH connection drops, or a paused service would stay paused.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -2,6 +2,7 @@
 
 from edge_tracker.config.file import (
     MOST_BYTES,
+    MOST_IN_ROOM,
     MOST_LINES,
     MOST_MASKS,
     MOST_ZONES,
@@ -13,6 +14,7 @@ from edge_tracker.config.file import (
 
 __all__ = [
     "MOST_BYTES",
+    "MOST_IN_ROOM",
     "MOST_LINES",
     "MOST_MASKS",
     "MOST_ZONES",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import datetime
 import difflib
 import itertools
 import os
@@ -15,12 +17,14 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from edge_tracker.config.installed import Installed, installed_in
 from edge_tracker.config.names import default_name
 from edge_tracker.config.settings import Broker, Settings
 from edge_tracker.config.values import (
@@ -28,14 +32,16 @@ from edge_tracker.config.values import (
     AnchorName,
     Delay,
     DeviceName,
-    Ends,
+    Door,
     FileName,
     Host,
     Name,
     Outline,
     Password,
+    Polyline,
     Text,
     TimeOfDay,
+    TopicPrefix,
     beside_config,
 )
 from edge_tracker.config.wording import plain_cause
@@ -48,6 +54,7 @@ from edge_tracker.tracking.layers.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
 MOST_ZONES, MOST_LINES, MOST_MASKS = 64, 16, 32
+MOST_OTHERS, MOST_IN_ROOM = 512, 1_000_000
 PLAIN_PORT, TLS_PORT = 1883, 8883
 
 
@@ -96,6 +103,7 @@ class MqttSection(Login):
     tls: bool | None = None
     ca_file: FileName | None = None
     discovery: bool = True
+    discovery_prefix: TopicPrefix = "homeassistant"
     tracks_per_second: float = Field(2, ge=0, le=30)
 
     @property
@@ -110,6 +118,7 @@ class MqttSection(Login):
             tls=tls,
             ca_file=self.ca_file,
             discovery=self.discovery,
+            discovery_prefix=self.discovery_prefix,
             tracks_per_second=self.tracks_per_second,
         )
 
@@ -122,7 +131,18 @@ class MqttSection(Login):
 
 class RoomSection(Section):
     lines: list[Name] | None = None
-    reset_at: TimeOfDay | None = None
+    others: list[Door] = Field([], max_length=MOST_OTHERS)
+    capacity: int | None = Field(None, ge=1, le=MOST_IN_ROOM)
+    reset_at: TimeOfDay = datetime.time(4)
+    """A count that is too low mends itself when the room empties. One that is too high never does."""
+
+    @field_validator("others")
+    @classmethod
+    def _each_once(cls, doors: list[str]) -> list[str]:
+        for door, times in collections.Counter(doors).items():
+            if times > 1:
+                raise ValueError(f"{door!r} is listed twice")
+        return doors
 
 
 class HistorySection(Section):
@@ -138,7 +158,7 @@ class ZoneSection(Section):
 
 
 class LineSection(Section):
-    points: Ends
+    points: Polyline
     anchor: AnchorName | None = None
     former_names: list[Name] = Field([])
 
@@ -160,6 +180,17 @@ class Config(Section):
     zones: dict[Name, ZoneSection] = Field({}, max_length=MOST_ZONES)
     lines: dict[Name, LineSection] = Field({}, max_length=MOST_LINES)
     ignore: dict[Name, MaskSection] = Field({}, max_length=MOST_MASKS)
+    _camera: Installed | None = PrivateAttr()
+
+    def model_post_init(self, folder: Path | None, /) -> None:
+        self._camera = installed_in(folder) if folder else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _vehicles_stay_overnight(cls, values: Any) -> Any:
+        if isinstance(values, dict) and values.get("shape") == "vehicle" and isinstance(values.get("room", {}), dict):
+            return values | {"room": {"reset_at": "never"} | values.get("room", {})}
+        return values
 
     @field_validator("shape")
     @classmethod
@@ -183,9 +214,17 @@ class Config(Section):
                 raise ValueError(f"room.lines: there is no line {name!r}")
         return self
 
+    @model_validator(mode="after")
+    def _others_can_be_heard(self) -> Self:
+        if self.room.others and not self.mqtt:
+            raise ValueError("room.others: they are heard through a broker, and there is none under [mqtt]")
+        if self.room.others and self.device_name in {door.partition("/")[0] for door in self.room.others}:
+            raise ValueError(f"room.others: {self.device_name!r} is this device, whose own lines go in room.lines")
+        return self
+
     @property
     def device_name(self) -> str:
-        return self.name or default_name()
+        return self.name or default_name(self._camera)
 
     @property
     def source(self) -> Source:
@@ -203,6 +242,8 @@ class Config(Section):
             moving_camera=self.moving_camera,
             layout=self.layout,
             reset_at=self.room.reset_at,
+            others=tuple(self.room.others),
+            capacity=self.room.capacity,
             broker=self.mqtt.broker if self.mqtt else None,
             retention=self.retention,
         )
@@ -225,8 +266,8 @@ class Config(Section):
         )
 
 
-def load_config(path: Path) -> Config:
-    text = read_config_text(path)
+def load_config(path: str | Path) -> Config:
+    text = read_config_text(path := Path(path))
     try:
         return validate_config(tomllib.loads(text), path.parent)
     except (ValueError, RecursionError) as error:

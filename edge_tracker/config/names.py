@@ -7,13 +7,15 @@ import re
 import socket
 from pathlib import Path
 
+from edge_tracker.config.installed import MAIN, Installed
+
 # The Pi's serial number comes first, since copies of one SD card share their machine id.
 UNIQUE_FILES = Path("/sys/firmware/devicetree/base/serial-number"), Path("/etc/machine-id")
 
 
-def default_name() -> str:
-    """The same after every restart, and different on every device."""
-    return f"camera-{_digest(_device())}"
+def default_name(installed: Installed | None) -> str:
+    """The same after every restart, and different on every device and for each camera that is installed on it."""
+    return f"camera-{_digest(_device())}" + (f"-{installed.camera}" if installed and installed.camera != MAIN else "")
 
 
 def owner_mark(folder: Path) -> str:

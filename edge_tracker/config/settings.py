@@ -19,6 +19,7 @@ class Broker:
     tls: bool
     ca_file: str | None
     discovery: bool
+    discovery_prefix: str
     tracks_per_second: float
 
     def __str__(self) -> str:
@@ -33,5 +34,7 @@ class Settings:
     moving_camera: bool
     layout: Layout
     reset_at: datetime.time | None
+    others: tuple[str, ...]
+    capacity: int | None
     broker: Broker | None
     retention: Retention

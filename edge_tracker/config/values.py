@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import itertools
 import math
 import os
 import re
@@ -34,6 +35,20 @@ def _topic_level(text: str) -> str:
     return text
 
 
+def _door(text: str) -> str:
+    device, slash, line = text.partition("/")
+    if not (slash and device.strip() and line.strip()):
+        raise ValueError(f"{text[:LONGEST_NAME]!r} must be a device's name and its line's, such as \"back/door\"")
+    return f"{_topic_level(_name(device.strip()))}/{_name(line.strip())}"
+
+
+def _topic_prefix(text: str) -> str:
+    levels = text.strip().removesuffix("/").split("/")
+    if not all(levels) or levels[0].startswith("$") or levels[0] == "edge-tracker":
+        raise ValueError('give the start of a topic, as Home Assistant has it, such as "homeassistant"')
+    return "/".join(_topic_level(_name(level)) for level in levels)
+
+
 def _point(point: object) -> Point:
     if not isinstance(point, list | tuple) or len(point) != 2 or {type(share) for share in point} - {int, float}:
         raise ValueError("a point is two numbers, [x, y]")
@@ -49,10 +64,14 @@ def _has_area(points: list[Point]) -> list[Point]:
     return points
 
 
+def _on_the_edge(ends: tuple[Point, Point]) -> bool:
+    return any(max(shares) < SMALLEST_EXTENT or min(shares) > 1 - SMALLEST_EXTENT for shares in zip(*ends, strict=True))
+
+
 def _can_be_crossed(points: list[Point]) -> list[Point]:
-    if math.dist(*points) < SMALLEST_EXTENT:
+    if all(math.dist(points[0], point) < SMALLEST_EXTENT for point in points):
         raise ValueError("the line's two ends are in the same place")
-    if any(max(shares) < SMALLEST_EXTENT or min(shares) > 1 - SMALLEST_EXTENT for shares in zip(*points, strict=True)):
+    if all(_on_the_edge(part) for part in itertools.pairwise(points)):
         raise ValueError("the line lies on the edge of the picture, so nobody can be seen beyond it; move it inwards")
     return points
 
@@ -70,10 +89,12 @@ def _quoted(value: object) -> object:
 
 
 def _time_of_day(value: object) -> object:
+    if value == "never":
+        return None
     try:
         return value if isinstance(value, datetime.time) else datetime.datetime.strptime(str(value), "%H:%M").time()
     except ValueError:
-        raise ValueError('give a local time of day, such as "03:00"') from None
+        raise ValueError('give a local time of day, such as "03:00", or "never"') from None
 
 
 def beside_config(path: str, info: ValidationInfo) -> str:
@@ -87,8 +108,10 @@ Outline = Annotated[list[Spot], Field(min_length=3, max_length=MOST_POINTS), Aft
 Delay = Annotated[float, Field(ge=0, le=86_400)]
 AnchorName = Annotated[Anchor, BeforeValidator(lambda value: "centre" if value == "center" else value)]
 DeviceName = Annotated[Name, AfterValidator(_topic_level)]
-Ends = Annotated[list[Spot], Field(min_length=2, max_length=2), AfterValidator(_can_be_crossed)]
+Door = Annotated[str, AfterValidator(_door)]
+Polyline = Annotated[list[Spot], Field(min_length=2, max_length=MOST_POINTS), AfterValidator(_can_be_crossed)]
 FileName = Annotated[Text, AfterValidator(beside_config)]
 Host = Annotated[Text, AfterValidator(_host)]
 Password = Annotated[SecretStr, Field(max_length=LONGEST_TEXT), BeforeValidator(_quoted)]
-TimeOfDay = Annotated[datetime.time, BeforeValidator(_time_of_day)]
+TopicPrefix = Annotated[Text, AfterValidator(_topic_prefix)]
+TimeOfDay = Annotated[datetime.time | None, BeforeValidator(_time_of_day)]

@@ -44,6 +44,15 @@ class Counts(NamedTuple):
         return self.stay_seconds / stays if (stays := sum(self.stays)) else None
 
 
+class Correction(NamedTuple):
+    time: float
+    by_hand: bool
+    before: int
+    after: int
+    unmatched_exits: int
+    """From a room that read empty, since the correction before."""
+
+
 class Coverage:
     """When the camera could count, in a stretch of time."""
 
@@ -130,6 +139,17 @@ class History:
         """Events and notes, by time."""
         limits = round(1000 * max(since, EARLIEST)), round(1000 * min(until, LATEST))
         return heapq.merge(*(self._entries(table, *limits) for table in ("notes", "events")), key=lambda one: one[0])
+
+    def corrections(self, since: float) -> list[Correction]:
+        """Of the room count, by time."""
+        query = "SELECT time, body FROM notes WHERE time >= ? AND time < ? AND body LIKE '%room_before%' ORDER BY time"
+        corrections = []
+        for time, body in self._select(query, (round(1000 * since), 1000 * LATEST), (int, str)):
+            note = _decode(body) or {}
+            numbers = [note.get(key, 0) for key in ("room_before", "room", "unmatched_exits")]
+            if note.get("type") in ("room_reset", "room_set") and all(isinstance(one, int) for one in numbers):
+                corrections.append(Correction(time / 1000, note["type"] == "room_set", *numbers))
+        return corrections
 
     def _entries(self, table: str, since: int, until: int) -> Iterator[tuple[float, dict[str, Any]]]:
         query = f"SELECT time, rowid, body FROM {table} WHERE (time, rowid) > (?, ?) AND time < ?"

@@ -29,6 +29,11 @@ class Record:
     """The earliest time at which the counts differ from the spare copy's."""
     reset_checked: float | None = None
     """The Unix time up to which daily resets have been seen to."""
+    full: bool = False
+    """What the last event about the room's capacity said."""
+    doors_away_at_reset: list[str] = field(default_factory=list)
+    doors: dict[str, list[int]] = field(default_factory=dict)
+    """Other devices' totals, in and out, as far as they are in the room count."""
     totals: Totals = field(default_factory=Totals)
     last_reset: str | None = None
     """When the last daily reset was due, in local time."""
@@ -39,6 +44,8 @@ class Record:
     """The device and folder that took that name. In a copy of the folder, it is not ours."""
     entities: list[str] = field(default_factory=list)
     """What Home Assistant has been told of, oldest first, so that removed zones can be withdrawn."""
+    discovery_prefix: str = "homeassistant"
+    """Under which it was told."""
     stints: list[Stint] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     recordings: dict[str, float | None] = field(default_factory=dict)

@@ -26,7 +26,10 @@ class EventIds:
         """The event as users read it, with the next id."""
         values = {field.name: getattr(event, field.name) for field in fields(event)}
         rounded = {key: round(value, 3) if isinstance(value, float) else value for key, value in values.items()}
-        return {"id": f"{self._run}-{next(self._numbers)}", "type": event.type, **rounded}
+        return self.label(event.type, rounded)
+
+    def label(self, kind: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {"id": f"{self._run}-{next(self._numbers)}", "type": kind, **values}
 
 
 class Recorder:
@@ -59,6 +62,10 @@ class Recorder:
     def add(self, event: Event, values: Mapping[str, Any], time: float, *, published: bool) -> None:
         self._journal.add(values, time, self._stint, published=published)
         self._tally.add(event, time)
+
+    def announce(self, values: Mapping[str, Any], time: float) -> None:
+        """An event that is published, and adds to no count."""
+        self._journal.add(values, time, self._stint, published=True)
 
     def pause(self) -> None:
         """The time from here to the next `watch` is not to be counted."""

@@ -53,8 +53,7 @@ class Recording:
             return
         now, totals = self._start + frame.seconds, self._added.totals
         if reset_is_due(self._added, self._reset_at, now):
-            self._recorder.note("room_reset", now, room_before=totals.room)
-            totals.room = 0
+            self._recorder.note("room_reset", now, **totals.set_room(0))
         if self._is_counted(frame.seconds):
             self._skipped += step
             self._recorder.pause()

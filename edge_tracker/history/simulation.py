@@ -24,6 +24,7 @@ def simulate(
     """Visitors come in and go out over the layout's lines, and some stay in a zone. The totals are left alone."""
     recorder = Recorder(journal, layout, RECORDING, since, longest_step=61)
     chance, ids = random.Random(0), EventIds(journal.record.last_number + 1)
+    miscounts = random.Random(1)
     for start, end in periods("day", since, until):
         status, first, last = (OUTAGES if outages else {}).get(int((until - start) // 86_400), ("ok", 0, 0))
         blind = start + 3600 * first, start + 3600 * last
@@ -43,6 +44,8 @@ def simulate(
             recorder.watch(time, status if blind[0] <= time < blind[1] else "ok", dict(present), room)
             if event:
                 recorder.add(event, ids.describe(event), time, published=True)
+        if (reset := start + 4 * 3600) < until:
+            recorder.note("room_reset", reset, room=0, room_before=miscounts.choice((0, 0, 1, 2, 4)))
         recorder.flush()
         journal.record.delivered = journal.record.last_number
         journal.commit(durable=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
+import time
 from collections.abc import Callable, Sequence
 
 from edge_tracker import __version__
@@ -19,6 +20,7 @@ from edge_tracker.service.messages import Status, state_message
 from edge_tracker.service.mqtt.outlet import MqttOutlet
 from edge_tracker.service.outbox import Outbox
 from edge_tracker.service.outlet import Outlet, Printer, SetRoom
+from edge_tracker.service.room import DoorNews
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
 
@@ -29,6 +31,8 @@ FAREWELL_SECONDS, HANDOVER_SECONDS = 3.0, 0.3
 """How long an outlet gets to deliver its last messages at a stop, and at a reload, when frames are waiting."""
 SETTLE_SECONDS = 1.0
 """After a blind spell, the tracker gets this long to find whoever is there before zero is believed."""
+CONNECTING_SECONDS = 3.0
+"""After a start, other doors that have not been heard yet are no problem for this long."""
 VIEW_PROBLEMS = {
     "dark": "the picture is too dark to count people",
     "covered": "the camera is covered",
@@ -55,6 +59,7 @@ class Daemon:
         self._size: tuple[int, int] | None = None
         self._first_size: tuple[int, int] | None = None
         self._chores_due = self._watchdog_due = -math.inf
+        self._doors_expected = self._clock.steady() + CONNECTING_SECONDS
 
     def run(self, stop: Callable[[], bool]) -> None:
         """Until `stop()` is true or a file ends."""
@@ -80,6 +85,7 @@ class Daemon:
             self._outlet = self._outlet_for(settings)
             self._publish_health(self._clock.steady())
         self._keeper.reconfigure(settings)
+        self._review_doors(self._clock.steady())
         self._report(self._status)
 
     def _outlet_for(self, settings: Settings) -> Outlet:
@@ -109,10 +115,11 @@ class Daemon:
     def _report(self, status: Status, events: Sequence[Event] = ()) -> None:
         if status != "ok":  # only a frame shows that the camera could count
             self._keeper.watch(status, {})
-        self._keeper.save(events, self._stream_start)  # before anyone hears of them
+        self._keeper.save(events, self._stream_start, status, self._counter.count)  # before anyone hears of them
         self._status, self._reported_counts = status, self._counter.head_counts
         self._available |= status not in ("starting", "stopped")
-        self._outlet.report(state_message(self._counter, status, self._keeper.today), available=self._available)
+        state = state_message(self._counter, status, self._keeper.today, self._keeper.room)
+        self._outlet.report(state, available=self._available)
 
     def _do_chores(self, now: float) -> None:
         self._chores_due = now + CHORE_SECONDS
@@ -132,15 +139,34 @@ class Daemon:
             self._report(self._status)
         if self._health.due(now):
             self._publish_health(now)
+        if self._take_commands(now):
+            self._report(self._status)
+        if now >= self._watchdog_due and not self._camera.stuck:
+            self._watchdog_due = now + systemd.watchdog_period()
+            systemd.notify("WATCHDOG=1")
+
+    def _take_commands(self, now: float) -> bool:
+        """Say whether the room count, or how sure it is, has changed."""
+        room, moved = self._keeper.room, False
         for command in self._outlet.commands():
-            if isinstance(command, SetRoom):
+            if isinstance(command, DoorNews):
+                moved |= room.hear(command)
+            elif isinstance(command, SetRoom):
+                self._review_doors(now)
                 self._keeper.set_room(command.people, "room_set")
                 self._report(self._status)
             else:
                 self._relearn()
-        if now >= self._watchdog_due and not self._camera.stuck:
-            self._watchdog_due = now + systemd.watchdog_period()
-            systemd.notify("WATCHDOG=1")
+        if moved:
+            self._keeper.save_doors()
+        return self._review_doors(now) or moved
+
+    def _review_doors(self, now: float) -> bool:
+        room, doors = self._keeper.room, self._outlet.doors
+        changed = room.review(doors.absent(time.monotonic()), doors.blind(), now)
+        if now >= self._doors_expected:
+            self._health.note("other doors", room.problem)
+        return changed
 
     def _publish_health(self, now: float) -> None:
         message = self._health.message(now, dropped_frames=self._camera.dropped, events_lost=self._outbox.lost)

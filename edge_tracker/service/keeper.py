@@ -17,6 +17,7 @@ from edge_tracker.history.recorder import EventIds, Recorder
 from edge_tracker.history.tally import INS, OUTS
 from edge_tracker.service.clock import Clock
 from edge_tracker.service.health import Health
+from edge_tracker.service.room import Room
 from edge_tracker.service.store import Store
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class Keeper:
         self._store, self._settings, self._tracker, self._health, self._clock = store, settings, tracker, health, clock
         self._journal, self._record = store.journal, store.journal.record
         self._ids = EventIds(self._record.last_number + 1)
+        self.room = Room(self._record, settings)
         self.today = Totals()
         self._day = 0, 0
         reading, stints = clock.read(), self._record.stints
@@ -66,6 +68,7 @@ class Keeper:
     def reconfigure(self, settings: Settings) -> None:
         self._keep_the_calendar()  # by the old hour, up to now
         self._settings, self._day = settings, (0, 0)
+        self.room.configure(settings)
         self._recorder.set_layout(settings.layout, self._time)
         self.note("reloaded")
         self._keep_the_calendar()
@@ -73,7 +76,7 @@ class Keeper:
     def watch(self, status: str, head_counts: Mapping[str | None, int]) -> None:
         self._recorder.watch(self._time, status, head_counts, self._record.totals.room)
 
-    def save(self, events: Sequence[Event], stream_start: float) -> None:
+    def save(self, events: Sequence[Event], stream_start: float, status: str, in_view: int) -> None:
         """Put the events, the totals and the counts on the disk together."""
         for event in events:
             time = stream_start + event.stream_seconds
@@ -82,18 +85,26 @@ class Keeper:
                 self._totals_changed()
                 if time >= self._day[0]:
                     self.today.add(event, into_room=False)
-        if events or self._journal.batch.notes:
-            self._commit(durable=bool(events), whole=False)
+        if about_room := self.room.take_event(status, in_view):
+            kind, details = about_room
+            values = {"stream_seconds": round(self._time - stream_start, 3), "track_id": None, **details}
+            self._recorder.announce(self._ids.label(kind, values), self._time)
+        if events or about_room or self._journal.batch.notes:
+            self._commit(durable=bool(events or about_room), whole=False)
+
+    def save_doors(self) -> None:
+        """No wait for the disk: what a power cut undoes is worked out again from the doors' totals."""
+        self._commit(durable=False, whole=False, with_time=False)
 
     def note(self, what: str, **details: object) -> None:
         self._recorder.note(what, self._time, **details)
         self._commit(durable=True, whole=True)
 
     def set_room(self, people: int, why: str) -> None:
-        before, self._record.totals.room = self._record.totals.room, people
-        log.info("the room count goes from %d to %d (%s)", before, people, why.replace("_", " "))
+        log.info("the room count goes from %d to %d (%s)", self._record.totals.room, people, why.replace("_", " "))
+        self.room.restart(by_hand=why == "room_set")
         self._totals_changed()
-        self.note(why, room=people, room_before=before)
+        self.note(why, **self._record.totals.set_room(people))
 
     def do_chores(self, now: float) -> bool:
         """Say whether the room count or today's counts have changed."""
@@ -129,7 +140,7 @@ class Keeper:
 
     def _keep_the_calendar(self) -> bool:
         reset = reset_is_due(self._record, self._settings.reset_at, self._time)
-        if reset:
+        if reset and (self.room.count is not None or self._record.totals.room):
             self.set_room(0, "room_reset")
         if self._day[0] <= self._time < self._day[1]:
             return reset

@@ -9,14 +9,13 @@ from edge_tracker.counting import Counter, Totals
 from edge_tracker.counting.places import corners_inside
 from edge_tracker.frame import Frame
 from edge_tracker.history.database import encode
+from edge_tracker.service.room import Room
 from edge_tracker.tracking.track import Track, View
 
 Status = View | Literal["starting", "no_camera", "stopped"]
 
-MOST_IN_ROOM = 1_000_000
 
-
-def state_message(counter: Counter, status: Status, today: Totals) -> str:
+def state_message(counter: Counter, status: Status, today: Totals, room: Room) -> str:
     """Head counts are null unless the camera sees well. Totals are always known."""
     known, layout, dwells = status == "ok", counter.layout, counter.dwell_seconds()
     zones = {
@@ -32,7 +31,9 @@ def state_message(counter: Counter, status: Status, today: Totals) -> str:
             "zones": zones,
             "lines": {name: counter.totals.of(name) for name in layout.lines},
             "today": {name: today.of(name) for name in layout.lines},
-            "room": counter.totals.room if layout.lines else None,
+            "room": room.count,
+            "room_uncertain": None if room.count is None else room.is_uncertain(status),
+            "full": room.is_full(status, counter.count),
         }
     )
 

@@ -10,7 +10,9 @@ from typing import Protocol
 
 from edge_tracker.config.settings import Settings
 from edge_tracker.frame import Frame
+from edge_tracker.service.mqtt.doors import Doors
 from edge_tracker.service.outbox import Outbox
+from edge_tracker.service.room import DoorNews
 from edge_tracker.service.streams import LineWriter
 from edge_tracker.tracking.track import Track
 
@@ -27,7 +29,12 @@ class SetRoom:
     people: int
 
 
+Command = Relearn | SetRoom | DoorNews
+
+
 class Outlet(Protocol):
+    doors: Doors
+
     @property
     def problem(self) -> str | None: ...
 
@@ -41,7 +48,7 @@ class Outlet(Protocol):
 
     def tracks(self, tracks: list[Track], frame: Frame) -> None: ...
 
-    def commands(self) -> Iterator[Relearn | SetRoom]:
+    def commands(self) -> Iterator[Command]:
         """Call it several times a second."""
 
     def close(self, patience: float) -> None: ...
@@ -52,6 +59,7 @@ class Printer:
 
     def __init__(self, outbox: Outbox) -> None:
         self._outbox, self._writer = outbox, LineWriter(1)
+        self.doors = Doors(())
         self._given: deque[int] = deque()
         self._moved_at = time.monotonic()
 
@@ -72,7 +80,7 @@ class Printer:
     def tracks(self, tracks: list[Track], frame: Frame) -> None:
         pass
 
-    def commands(self) -> Iterator[Relearn | SetRoom]:
+    def commands(self) -> Iterator[Command]:
         if self._writer.error:
             raise self._writer.error
         self._print()

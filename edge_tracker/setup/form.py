@@ -13,7 +13,13 @@ from edge_tracker.counting import Point
 Kind = Literal["lines", "zones", "ignore"]
 KINDS: tuple[Kind, ...] = ("lines", "zones", "ignore")
 
-PLAIN_KEYS = {"name": ("name",), "shape": ("shape",), "rotate": ("camera", "rotate")}
+PLAIN_KEYS = {
+    "name": ("name",),
+    "shape": ("shape",),
+    "rotate": ("camera", "rotate"),
+    "capacity": ("room", "capacity"),
+    "others": ("room", "others"),
+}
 """The fields of `Settings` that stand for one key each, and that key's place in the config."""
 
 
@@ -55,6 +61,9 @@ class Settings(BaseModel):
     rotate: int = 0
     camera: Camera = Camera()
     broker: Broker = Broker()
+    capacity: int | None = None
+    others: list[str] | None = None
+    """After `broker`, which it needs: changes are tried in this order."""
     markings: dict[Annotated[str, Field(pattern="^m[0-9a-f]{1,32}$")], Marking] = Field(
         default={}, max_length=2 * (MOST_LINES + MOST_ZONES + MOST_MASKS)
     )

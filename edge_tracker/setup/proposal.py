@@ -76,4 +76,4 @@ class Proposal:
     def _cause(self, key: str, message: str) -> str:
         """Without the config's key, since it is shown beside the part itself."""
         name = re.escape(marking.name) if (marking := self.settings.markings.get(key)) else ""
-        return re.sub(rf"^(({'|'.join(KINDS)})\.{name}(\.points)?|room\.lines|camera\.source|{key}): ", "", message)
+        return re.sub(rf"^(({'|'.join(KINDS)})\.{name}(\.points)?|room\.\w+|camera\.source|{key}): ", "", message)

@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
+from edge_tracker.config.installed import installed_in
 from edge_tracker.config.names import default_name, slug
 from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
-from edge_tracker.history.folders import INSTALLED_STATE, own_folders
+from edge_tracker.history.folders import own_folders
 from edge_tracker.history.report import report_html
 from edge_tracker.service.mqtt.broker import try_login
 from edge_tracker.setup.config_file import ConfigFile
@@ -55,7 +56,7 @@ class Session:
             proposal = self._propose(Edit(before=Settings(), after=Settings()))
         return self._about_file(proposal) | {
             "settings": proposal.saved.model_dump(),
-            "default_name": default_name(),
+            "default_name": default_name(installed_in(self._file.path.parent)),
             "path": str(self._file.path),
             "paused": self._handover.pauses,
         }
@@ -92,7 +93,8 @@ class Session:
         """On this config's own history, never on another device's."""
         with self._lock:
             own = own_folders() / slug(self._file.load().device_name)
-        return report_html(self._state or (INSTALLED_STATE if self._handover.is_installed else own))
+        installed = self._handover.installed
+        return report_html(self._state or (installed.state if installed else own))
 
     def picture(self, tab: str, view: ViewName) -> bytes | None:
         return shown.trial.picture(view) if (shown := self._tabs.get(tab)) else None

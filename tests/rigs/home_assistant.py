@@ -30,7 +30,7 @@ async def start(folder, port):
         )
         await hass.config_entries.async_add(entry)
     settings = await config.async_hass_config_yaml(hass)
-    for domain in ("mqtt", "counter", "automation"):
+    for domain in ("mqtt", "automation"):
         assert await async_setup_component(hass, domain, settings)
     hass.services.async_register("light", "turn_on", lambda _: hass.states.set("light.hall", "on"))
     hass.services.async_register("light", "turn_off", lambda _: hass.states.set("light.hall", "off"))

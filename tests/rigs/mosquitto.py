@@ -91,7 +91,7 @@ class Listener:
         self._client.loop_stop()
 
     def send(self, leaf, payload="", *, retain=False):
-        topic = leaf if leaf.startswith("homeassistant") else self._prefix + leaf
+        topic = leaf if leaf.startswith(("homeassistant", "edge-tracker/")) else self._prefix + leaf
         self._client.publish(topic, payload, 1, retain).wait_for_publish(30)
 
     def all(self, leaf):

@@ -4,7 +4,7 @@ import pytest
 
 from edge_tracker.config import validate_config
 from edge_tracker.errors import InputError
-from edge_tracker.setup import handover, session
+from edge_tracker.setup import session
 from edge_tracker.setup.config_file import ConfigFile
 from edge_tracker.setup.handover import Handover
 
@@ -12,11 +12,13 @@ from edge_tracker.setup.handover import Handover
 @pytest.fixture
 def installed(tmp_path, monkeypatch):
     script = tmp_path / "systemctl"
-    script.write_text(f'#!/bin/sh\necho "$2" >> {tmp_path}/asked\ntest "$2" != "$REFUSED"\n')
+    script.write_text(
+        f'#!/bin/sh\necho "$2" >> {tmp_path}/asked\necho "$3" > {tmp_path}/unit\ntest "$2" != "$REFUSED"\n'
+    )
     script.chmod(0o755)
     (tmp_path / "asked").touch()
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(handover, "INSTALLED_CONFIG", tmp_path / "config.toml")
+    monkeypatch.setattr("edge_tracker.config.installed.CONFIG_FOLDER", tmp_path)
     return tmp_path / "config.toml"
 
 
@@ -49,6 +51,12 @@ def test_a_stopped_service_stays_stopped_and_another_config_leaves_it_alone(inst
     with Handover(installed, with_camera("picamera")) as service:
         service.announce_save()
     assert asked(installed) == ["is-active"]
+
+
+@pytest.mark.parametrize(("folder", "unit"), [("", "edge-tracker.service"), ("back", "edge-tracker@back.service")])
+def test_only_the_chosen_cameras_service_is_paused(installed, folder, unit):
+    with Handover(installed.parent / folder / "config.toml", with_camera("picamera")):
+        assert installed.with_name("unit").read_text().strip() == unit
 
 
 def test_a_refusal_is_reported(installed, monkeypatch):

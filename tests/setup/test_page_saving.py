@@ -122,3 +122,22 @@ def test_each_tls_login_gets_its_own_verdict_and_no_password_comes_back(start_se
         expect(verdict).to_have_text("Logging in…")
     expect(verdict.locator(".warning")).to_be_visible()
     assert load_config(setup.config).mqtt.port == broker.guarded_port
+
+
+def test_the_rooms_capacity_its_other_doors_and_a_bend_are_saved(start_setup, visit, still_camera, broker):
+    line = "[lines.door]\npoints = [[0.2, 0.5], [0.8, 0.5]]\n"
+    page = visit(setup := start_setup(f'{still_camera}{line}{broker.section}[room]\nothers = ["a/b"]\n'))
+    expect(others := page.get_by_label("Other doors")).to_have_value("a/b")
+    others.fill("back")
+    expect(page.locator("[data-part=others] .fault")).to_contain_text("'back' must be a device's name")
+    others.fill(" back/door \n\nside/left, right\n")
+    page.get_by_label("Capacity").fill("40")
+    page.mouse.click(*pixel(page, (0.35, 0.5)))
+    drag(page, (0.5, 0.5), (0.5, 0.8))
+    config = saved(page, setup)
+    assert (config.room.others, config.room.capacity) == (["back/door", "side/left, right"], 40)
+    assert config.lines["door"].points == near([(0.2, 0.5), (0.5, 0.8), (0.8, 0.5)])
+    others.fill("")
+    page.get_by_label("Capacity").fill("")
+    saved(page, setup)
+    assert "others" not in setup.config.read_text() and "capacity" not in setup.config.read_text()

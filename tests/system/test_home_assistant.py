@@ -110,14 +110,13 @@ def test_the_dark_room_automation(tmp_path, broker):
         home.until({"light.hall": "off"})
 
 
-def test_the_two_door_automation(tmp_path, broker):
-    with home_assistant(tmp_path, broker) as home:
-        with daemon(tmp_path / "front", 'name = "front"\n' + DOOR + broker.section) as puppet:
-            puppet.stand()
-            home.until({"sensor.front_count": "1"})
-            puppet.cross(3)
-            home.until({"counter.shop": "3"})
-        with daemon(tmp_path / "back", 'name = "back"\n' + DOOR + broker.section) as puppet:
-            puppet.stand(500)
-            puppet.stand(100)
-            home.until({"counter.shop": "2"})
+def test_a_room_with_two_doors_fills(tmp_path, broker):
+    shop = HALL + '[room]\nothers = ["back/door"]\ncapacity = 3\n' + broker.section
+    with home_assistant(tmp_path, broker) as home, daemon(tmp_path / "front", shop) as front:
+        front.cross(2)
+        home.until({"binary_sensor.hall_room_count_uncertain": "on", "binary_sensor.hall_full": "unavailable"})
+        with daemon(tmp_path / "back", 'name = "back"\n' + DOOR + broker.section) as back:
+            back.stand()
+            home.until({"binary_sensor.hall_room_count_uncertain": "off", "binary_sensor.hall_full": "off"})
+            back.cross()
+            home.until({"number.hall_room_count": "3", "binary_sensor.hall_full": "on"})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from edge_tracker.history.periods import Unit, midnight, periods, start_of
 from edge_tracker.history.places import VIEW, Place
-from edge_tracker.history.queries import Counts, History
+from edge_tracker.history.queries import Correction, Counts, History
 
 RECENT_DAYS, WEEKS = 35, 53
 WELL_SEEN = 0.95
@@ -92,6 +92,10 @@ class Figures:
         areas = [place for place in self.places if place.kind != "line"] or [Place(VIEW, "view", ["view"])]
         counts = self._history.counts(self.recent, self._end, [area.id for area in areas])
         return [(area, counts.get(area.id, Counts()), self._seen(area, self.recent, self._end)) for area in areas]
+
+    def corrections(self) -> list[Correction]:
+        """Of the recent days, with the reset that follows the last."""
+        return self._history.corrections(self.recent)
 
     def gaps(self) -> list[Gap]:
         """Of the recent days, each with the status that it had for longest."""

@@ -17,7 +17,7 @@ from edge_tracker.history.report import charts
 from edge_tracker.history.report.charts import Bar, Column
 from edge_tracker.history.report.figures import RECENT_DAYS, Figure, Figures, Series, change_in_a_week, usual_hours
 
-MOST_GAPS = 12
+MOST_GAPS, MOST_CORRECTIONS = 12, 7
 UNSEEN = "unseen", "Not observed"
 CAUSES = {
     None: "Not running",
@@ -37,7 +37,7 @@ def report_html(state: Path | None = None, *, title: str | None = None, now: flo
         if span := history.span():
             figures = Figures(history, *span, now)
             day = f"{figures.day:%A %-d %B %Y}" + ("" if figures.is_today else ", the latest day in the history")
-            body = _tabs(figures) + _stays(figures) + _gaps(figures)
+            body = _tabs(figures) + _stays(figures) + _drift(figures) + _gaps(figures)
         else:
             day, body = "Nothing has been counted yet", ""
         if history.damage:
@@ -133,6 +133,30 @@ def _stays(figures: Figures) -> str:
         title = "Stays in view" if place.kind == "view" else f"Stays: {escape(place.name)}"
         cards.append(_card(title, WEEKS_SHOWN, body, half=True))
     return "".join(cards)
+
+
+def _drift(figures: Figures) -> str:
+    corrections = figures.corrections()
+    if not corrections and not any(place.into_room for place in figures.places):
+        return ""
+    body = "<p>The room count has not been reset or set in this time, so its drift is unknown.</p>"
+    if corrections:
+        rows = [
+            (
+                f"{datetime.fromtimestamp(one.time):%a %-d %b, %H:%M}",
+                f"{one.before:,}, {'set' if one.by_hand else 'reset'} to {one.after:,}",
+                f"{one.unmatched_exits:,}",
+            )
+            for one in reversed(corrections[-MOST_CORRECTIONS:])
+        ]
+        body = charts.table(("When", "Room count", "Exits while empty"), rows)
+    if resets := [one for one in corrections if not one.by_hand]:
+        left, exits = sum(one.before for one in resets), sum(one.unmatched_exits for one in resets)
+        body = (
+            f"<p>On a mean day, <b>{left / len(resets):.1f}</b> were still counted in at the reset, and "
+            f"<b>{exits / len(resets):.1f}</b> left a room that read empty</p>{body}"
+        )
+    return _card("Drift of the room count", WEEKS_SHOWN, body, half=True)
 
 
 def _gaps(figures: Figures) -> str:

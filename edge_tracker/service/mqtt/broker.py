@@ -7,7 +7,7 @@ import socket
 import ssl
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from paho.mqtt.client import Client, MQTTMessage
@@ -24,6 +24,8 @@ from edge_tracker.service.mqtt.discovery import discovery_topic
 KEEP_ALIVE_SECONDS = 15
 ANSWER_SECONDS = 5.0
 MOST_IN_FLIGHT = 100
+MOST_READ = 1000
+"""Messages in one go, so that a flood does not hold up counting."""
 OLD_PROTOCOL, BAD_LOGIN, NOT_AUTHORISED = 132, 134, 135
 
 Answered = Callable[[str | None], object]
@@ -71,8 +73,9 @@ class Connection:
         """The broker has answered everything that was sent."""
         return self.alive and not self._in_flight
 
-    def subscribe(self, topics: list[str]) -> None:
-        self._client.subscribe([(topic, 1) for topic in topics])
+    def subscribe(self, topics: Mapping[str, int]) -> None:
+        """Each with its QoS."""
+        self._client.subscribe(list(topics.items()))
 
     def retained(self, topics: list[str]) -> dict[str, bytes]:
         """Subscribe, and wait for the messages that the broker has kept. They come before its next answer."""
@@ -95,7 +98,7 @@ class Connection:
 
     def exchange(self, timeout: float = 0.0) -> None:
         """Read what has come, write what is waiting and keep the connection alive."""
-        for _ in range(MOST_IN_FLIGHT):
+        for _ in range(MOST_READ):
             before = len(self.received), len(self._in_flight)
             self._client.loop(timeout)
             if (len(self.received), len(self._in_flight)) == before:
@@ -185,16 +188,16 @@ def try_login(broker: Broker, name: str | None = None) -> None:
     # Beside the real topics, where no subscriber takes the message for news.
     send_alone(broker, Message(topic(name, "check"), ""))
     if broker.discovery:
-        send_alone(broker, Message(discovery_topic(name).removesuffix("config") + "check", ""))
+        send_alone(broker, Message(discovery_topic(broker.discovery_prefix, name).removesuffix("config") + "check", ""))
 
 
 def _refusal(place: str, answer: ReasonCode) -> str:
     if answer.value != NOT_AUTHORISED:
         return f"it refuses messages: {answer}"
     levels = place.split("/")
-    if levels[0] == "homeassistant":
+    if levels[0] != "edge-tracker":
         return (
-            f"its ACL denies Home Assistant's discovery; allow {'/'.join(levels[:3])}/#, or set mqtt.discovery = false"
+            f"its ACL denies Home Assistant's discovery; allow {'/'.join(levels[:-1])}/#, or set mqtt.discovery = false"
         )
     return f"its ACL denies this device's topics; allow {'/'.join(levels[:2])}/#"
 

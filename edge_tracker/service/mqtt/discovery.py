@@ -7,14 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from edge_tracker import __version__
+from edge_tracker.config import MOST_IN_ROOM
 from edge_tracker.config.names import slug, topic
-from edge_tracker.counting import Layout
+from edge_tracker.config.settings import Settings
 from edge_tracker.history.database import encode
-from edge_tracker.service.messages import MOST_IN_ROOM
 
 Component = dict[str, Any]
 
-STATUS_TOPIC = "homeassistant/status"
 PEOPLE = {"state_class": "measurement", "icon": "mdi:account-multiple"}
 HEALTH = {  # key in the health message -> name and unit
     "fps": ("Frame rate", "fps"),
@@ -24,8 +23,8 @@ HEALTH = {  # key in the health message -> name and unit
 }
 
 
-def discovery_topic(name: str) -> str:
-    return f"homeassistant/device/edge_tracker_{slug(name)}/config"
+def discovery_topic(prefix: str, name: str) -> str:
+    return f"{prefix}/device/edge_tracker_{slug(name)}/config"
 
 
 def announcement(name: str, components: dict[str, Component], removed: Iterable[str]) -> str:
@@ -44,8 +43,9 @@ def announcement(name: str, components: dict[str, Component], removed: Iterable[
     )
 
 
-def components(name: str, layout: Layout) -> dict[str, Component]:
+def components(settings: Settings) -> dict[str, Component]:
     """Each key starts with the component's platform and a hyphen."""
+    name, layout = settings.name, settings.layout
     state, health = topic(name, "state"), topic(name, "health")
     found = {
         "binary_sensor-occupancy": _occupancy("Occupancy", state, "value_json.count"),
@@ -72,9 +72,14 @@ def components(name: str, layout: Layout) -> dict[str, Component]:
             found[f"sensor-line_{slug(line)}_{direction}"] = total | {"state_class": "total_increasing"}
             today = _when_known(f"{line} {direction} today", state, _lookup("today", line, direction))
             found[f"sensor-line_{slug(line)}_{direction}_today"] = today | {"state_class": "total_increasing"}
-    if layout.lines:
+    if layout.lines or settings.others:
         found["number-room"] = _reading("Room count", state, "value_json.room")
         found["number-room"] |= {"command_topic": topic(name, "room/set"), "min": 0, "max": MOST_IN_ROOM, "mode": "box"}
+    if settings.others:
+        uncertain = _reading("Room count uncertain", state, "'ON' if value_json.get('room_uncertain') else 'OFF'")
+        found["binary_sensor-room_uncertain"] = uncertain | {"device_class": "problem"}
+    if settings.capacity:
+        found["binary_sensor-full"] = _on_or_off("Full", state, "value_json.get('full')")
     return found
 
 
@@ -103,5 +108,9 @@ def _when_known(label: str, source: str, value: str) -> Component:
 
 
 def _occupancy(label: str, source: str, count: str) -> Component:
-    occupied = _reading(label, source, f"None if {count} is none else 'ON' if {count} else 'OFF'")
-    return _when_known(label, source, count) | occupied | {"device_class": "occupancy"}
+    return _on_or_off(label, source, count) | {"device_class": "occupancy"}
+
+
+def _on_or_off(label: str, source: str, value: str) -> Component:
+    switched = _reading(label, source, f"None if {value} is none else 'ON' if {value} else 'OFF'")
+    return _when_known(label, source, value) | switched

@@ -7,17 +7,18 @@ import math
 import time
 from collections.abc import Iterator
 
+from edge_tracker.config import MOST_IN_ROOM
 from edge_tracker.config.names import owner_mark, topic
 from edge_tracker.config.settings import Broker, Settings
-from edge_tracker.counting import Layout
 from edge_tracker.frame import Frame
-from edge_tracker.service.messages import MOST_IN_ROOM, tracks_message
+from edge_tracker.service.messages import tracks_message
 from edge_tracker.service.mqtt import discovery
 from edge_tracker.service.mqtt.broker import Message
 from edge_tracker.service.mqtt.claims import CLAIM
+from edge_tracker.service.mqtt.doors import Doors
 from edge_tracker.service.mqtt.publisher import Publisher
 from edge_tracker.service.outbox import Outbox
-from edge_tracker.service.outlet import Relearn, SetRoom
+from edge_tracker.service.outlet import Command, Relearn, SetRoom
 from edge_tracker.service.store import Store
 from edge_tracker.tracking.track import Track
 
@@ -42,11 +43,17 @@ class MqttOutlet:
         self._tracks_due, self._had_tracks = 0.0, False
         self._questions: dict[str, None] = {}
         self._twin_heard_at = -math.inf
-        subscriptions = [topic(name, leaf) for leaf in ("room/set", "relearn", "events/get", CLAIM)]
-        subscriptions += [discovery.STATUS_TOPIC] if broker.discovery else []
+        self._others, self.doors = settings.others, Doors(settings.others)
+        self._discovery = discovery.discovery_topic(broker.discovery_prefix, name)
+        self._home_status = f"{broker.discovery_prefix}/status"
+        subscriptions = {topic(name, leaf): 1 for leaf in ("room/set", "relearn", "events/get", CLAIM)}
+        subscriptions |= {self._home_status: 1} if broker.discovery else {}
+        subscriptions |= dict.fromkeys(self.doors.topics, 0)  # each message supersedes the last
         former = self._former_name(owner_mark(store.folder) if store.folder and store.folder.exists() else None)
         self._publisher = Publisher(broker, name, subscriptions, outbox, former)
-        self._describe(settings.layout)
+        if self._record.entities and self._record.discovery_prefix != broker.discovery_prefix:
+            self._publisher.retain(discovery.discovery_topic(self._record.discovery_prefix, former or name), "")
+        self._describe(settings)
 
     @property
     def problem(self) -> str | None:
@@ -55,8 +62,8 @@ class MqttOutlet:
         return self._publisher.problem
 
     def adopt(self, settings: Settings) -> bool:
-        if same := (settings.name, settings.broker) == (self._name, self._broker):
-            self._describe(settings.layout)
+        if same := (settings.name, settings.broker, settings.others) == (self._name, self._broker, self._others):
+            self._describe(settings)
         return same
 
     def report(self, state: str, *, available: bool) -> None:
@@ -76,11 +83,13 @@ class MqttOutlet:
             self._had_tracks = bool(tracks)
             self._publisher.offer(topic(self._name, "tracks"), tracks_message(tracks, frame))
 
-    def commands(self) -> Iterator[Relearn | SetRoom]:
+    def commands(self) -> Iterator[Command]:
         for message in self._publisher.exchange():
-            if message.retain:  # an old command, which the broker repeats on every connection
+            if message.topic in self.doors.topics:
+                yield from self.doors.hear(message, time.monotonic())
+            elif message.retain:  # an old command, which the broker repeats on every connection
                 continue
-            if message.topic == discovery.STATUS_TOPIC:
+            elif message.topic == self._home_status:
                 if message.payload == b"online":
                     self._greet_home_assistant()
             elif message.topic == topic(self._name, "relearn"):
@@ -95,6 +104,8 @@ class MqttOutlet:
                 yield SetRoom(people)
             elif message.payload:  # an empty one only clears a retained command
                 log.warning("%s takes a whole number from 0 to %d", message.topic, MOST_IN_ROOM)
+        if not self._publisher.connected:
+            self.doors.lose_touch()
         self._answer_questions()
         self._note_name()
 
@@ -114,6 +125,8 @@ class MqttOutlet:
     def _note_name(self) -> None:
         if not self._publisher.former:
             self._record.name = self._name
+        if self._publisher.delivered:
+            self._record.discovery_prefix = self._broker.discovery_prefix
 
     def _answer_questions(self) -> None:
         for after in list(self._questions)[:MOST_ANSWERS]:
@@ -122,19 +135,19 @@ class MqttOutlet:
             self._publisher.send(Message(answers, self._outbox.repeat(after)))
             del self._questions[after]
 
-    def _describe(self, layout: Layout) -> None:
+    def _describe(self, settings: Settings) -> None:
         record = self._record
-        self._components = components = discovery.components(self._name, layout)
+        self._components = components = discovery.components(settings)
         self._removed = [key for key in record.entities if key not in components][len(components) - MOST_ENTITIES :]
         if self._broker.discovery:
             record.entities = [*self._removed, *components]
             self._announce(components)
         elif record.entities:
-            self._publisher.retain(discovery.discovery_topic(self._name), "")
+            self._publisher.retain(self._discovery, "")
 
     def _announce(self, components: dict[str, discovery.Component]) -> None:
         announcement = discovery.announcement(self._name, components, self._removed)
-        self._publisher.retain(discovery.discovery_topic(self._name), announcement)
+        self._publisher.retain(self._discovery, announcement)
 
     def _greet_home_assistant(self) -> None:
         """It drops only entities that it has met since it started, so removed ones are shown to it once more."""

@@ -30,7 +30,7 @@ class Publisher:
     """
 
     def __init__(
-        self, broker: Broker, name: str, subscriptions: list[str], outbox: Outbox, former: str | None = None
+        self, broker: Broker, name: str, subscriptions: dict[str, int], outbox: Outbox, former: str | None = None
     ) -> None:
         self._broker, self._name, self._subscriptions, self._outbox = broker, name, subscriptions, outbox
         self._availability, self._events = topic(name, "availability"), topic(name, "events")
@@ -47,6 +47,10 @@ class Publisher:
     @property
     def problem(self) -> str | None:
         return self._refusals.get(self._events) or min(self._refusals.values(), default=None)
+
+    @property
+    def connected(self) -> bool:
+        return self._connection is not None
 
     @property
     def former(self) -> str | None:
@@ -134,7 +138,7 @@ class Publisher:
         self._clearing = dialled.former_in_use is not None
         if (former := self.former) and dialled.former_in_use is False:
             left_behind = [topic(former, leaf) for leaf in ("availability", "state", "health")]
-            self._unsent = dict.fromkeys((discovery_topic(former), *left_behind), "")
+            self._unsent = dict.fromkeys((discovery_topic(self._broker.discovery_prefix, former), *left_behind), "")
         self.repeat_retained()
 
     def _end(self) -> None:

@@ -6,6 +6,7 @@ const READERS = {
   text: (text) => text,
   optional: (text) => text.trim() || null,
   number: (text) => (text ? Math.round(Number(text)) : null),
+  list: (text) => (text.trim() ? text.split("\n").map((row) => row.trim()).filter(Boolean) : null),
   json: (text) => JSON.parse(text || "null"),
 };
 
@@ -13,7 +14,7 @@ export const read = (input) => READERS[input.dataset.type ?? "text"](input.value
 
 /** What is being typed is left alone for as long as it means the same. */
 export function write(input, value) {
-  if (!same(read(input), value)) input.value = value ?? "";
+  if (!same(read(input), value)) input.value = Array.isArray(value) ? value.join("\n") : (value ?? "");
 }
 
 /** The camera's or the broker's. It counts only when it is whole, so that no password goes to half an address. */

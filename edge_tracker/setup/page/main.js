@@ -210,7 +210,7 @@ on($("#dismiss"), "click", () => say(""));
 on($("#save"), "click", () => inTurn(save));
 on($("#finish"), "click", () => inTurn(finish));
 addEventListener("keydown", ({ ctrlKey, metaKey, key, target }) => {
-  if ((ctrlKey || metaKey) && key === "z" && !target.matches("input")) undo();
+  if ((ctrlKey || metaKey) && key === "z" && !target.matches("input, textarea")) undo();
 });
 addEventListener("beforeunload", (event) => !ended && unsaved() && event.preventDefault());
 addEventListener("pagehide", () => navigator.sendBeacon(`${TAB}/leave`));

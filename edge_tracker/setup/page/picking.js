@@ -3,7 +3,7 @@
 import { areaOf, between, distance, distanceToSide, encloses, least, sides } from "./geometry.js";
 
 export const FEWEST_POINTS = { lines: 2, zones: 3, ignore: 3 };
-const MOST_POINTS = { lines: 2, zones: 64, ignore: 64 };
+const MOST_POINTS = { lines: 64, zones: 64, ignore: 64 };
 const REACH = 18;
 
 /** Corners, and the dots from which new ones are dragged. `index` is the corner's, old or new. */

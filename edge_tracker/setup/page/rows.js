@@ -26,7 +26,6 @@ export class Rows {
       showFault(row, null);
     }
     $("#no-markings").hidden = this.#rows.size > 0;
-    $("#room").hidden = !$("#doors").children.length;
   }
 
   dropDeleted() {

@@ -11,7 +11,7 @@ from tests.rigs.processes import eventually
 def test_an_event_that_a_dying_broker_confirmed_is_not_sent_again(broker, next_is_an_event):
     heard, outbox = broker.listen(), Outbox(journal := Journal(None))
     settings = validate_config({"mqtt": {"host": "127.0.0.1", "port": broker.port}}).mqtt.broker
-    publisher = Publisher(settings, "hall", ["unused"], outbox)
+    publisher = Publisher(settings, "hall", {"unused": 1}, outbox)
     eventually(lambda: list(publisher.exchange()) or publisher.delivered)
     journal.add({"type": "first"}, 0, 0, published=True)
     publisher.flush()
