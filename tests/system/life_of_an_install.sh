@@ -54,7 +54,16 @@ until_heard availability offline
 until_heard availability online
 [ "$(main_pid)" != "$hung" ]
 
+/source/tools/install --camera back
+grep '"picamera:1"' /etc/edge-tracker/back/config.toml
+systemd-analyze verify --recursive-errors=no edge-tracker@back.service
+edge-tracker history --camera back --events | grep started
+[ "$(stat -c %a /var/lib/edge-tracker-back)" = 700 ]
+back=$(systemctl show -P MainPID edge-tracker@back)
+
 /source/tools/install
+systemctl is-active edge-tracker@back
+[ "$(systemctl show -P MainPID edge-tracker@back)" != "$back" ]
 [ "$(find /opt/edge-tracker -maxdepth 1 -name 'release-*' | wc -l)" = 1 ]
 until_heard availability online
 until_heard state 'sofa.*"room":7'
@@ -64,6 +73,8 @@ if journalctl | grep -q s3cret; then exit 1; fi
 /source/tools/install --uninstall
 /source/tools/install --uninstall
 until_heard availability offline
+if systemctl is-active edge-tracker@back; then exit 1; fi
+[ -e /var/lib/edge-tracker-back/journal.sqlite ]
 [ ! -e /opt/edge-tracker ]
 [ ! -e /etc/systemd/system/edge-tracker.service ]
 grep sofa /etc/edge-tracker/config.toml
