@@ -6,8 +6,8 @@ import argparse
 import logging
 from pathlib import Path
 
-from edge_tracker.config.installed import MAIN, further_cameras, installed_camera
 from edge_tracker.errors import InputError
+from edge_tracker.installed import MAIN, further_cameras, installed_camera
 from edge_tracker.service import INSTALLED_CONFIG
 
 log = logging.getLogger(__name__)

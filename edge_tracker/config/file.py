@@ -24,7 +24,6 @@ from pydantic import (
     model_validator,
 )
 
-from edge_tracker.config.installed import Installed, installed_in
 from edge_tracker.config.names import default_name
 from edge_tracker.config.settings import Broker, Settings
 from edge_tracker.config.values import (
@@ -49,6 +48,7 @@ from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.counting.layout import CLEAR_AFTER_SECONDS
 from edge_tracker.errors import InputError
 from edge_tracker.history.retention import Retention
+from edge_tracker.installed import Installed, installed_in
 from edge_tracker.sources.source import ADDRESS, Source, kind_of
 from edge_tracker.tracking.layers.shapes import BUILT_IN
 

@@ -7,7 +7,7 @@ import re
 import socket
 from pathlib import Path
 
-from edge_tracker.config.installed import MAIN, Installed
+from edge_tracker.installed import MAIN, Installed
 
 # The Pi's serial number comes first, since copies of one SD card share their machine id.
 UNIQUE_FILES = Path("/sys/firmware/devicetree/base/serial-number"), Path("/etc/machine-id")

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from edge_tracker.errors import InputError
 from edge_tracker.history.database import JOURNAL
-
-INSTALLED_STATE = Path("/var/lib/edge-tracker")
+from edge_tracker.installed import INSTALLED_STATE
 
 
 def own_folders() -> Path:

@@ -1,5 +1,5 @@
 """Everything around the tracker that touches a clock, a file or the network."""
 
-from pathlib import Path
+from edge_tracker.installed import Installed
 
-INSTALLED_CONFIG = Path("/etc/edge-tracker/config.toml")
+INSTALLED_CONFIG = Installed().config

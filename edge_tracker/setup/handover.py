@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Self
 
 from edge_tracker.config import Config
-from edge_tracker.config.installed import installed_in
 from edge_tracker.errors import InputError
+from edge_tracker.installed import installed_in
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
-from edge_tracker.config.installed import installed_in
 from edge_tracker.config.names import default_name, slug
 from edge_tracker.drawing.views import ViewName
 from edge_tracker.errors import InputError
 from edge_tracker.history.folders import own_folders
 from edge_tracker.history.report import report_html
+from edge_tracker.installed import installed_in
 from edge_tracker.service.mqtt.broker import try_login
 from edge_tracker.setup.config_file import ConfigFile
 from edge_tracker.setup.form import Edit, Settings

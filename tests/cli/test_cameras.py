@@ -4,18 +4,18 @@ import pytest
 
 from edge_tracker.cli import main
 from edge_tracker.config import load_config
-from edge_tracker.config.installed import Installed
 from edge_tracker.counting import Layout, Line
 from edge_tracker.history.journal import Journal
 from edge_tracker.history.simulation import simulate
+from edge_tracker.installed import Installed
 from tests.rigs.processes import ROOT
 from tests.rigs.videos import DOOR
 
 
 @pytest.fixture
 def two_cameras(tmp_path, monkeypatch):
-    monkeypatch.setattr("edge_tracker.config.installed.CONFIG_FOLDER", tmp_path / "etc")
-    monkeypatch.setattr("edge_tracker.config.installed.INSTALLED_STATE", tmp_path / "state")
+    monkeypatch.setattr("edge_tracker.installed.CONFIG_FOLDER", tmp_path / "etc")
+    monkeypatch.setattr("edge_tracker.installed.INSTALLED_STATE", tmp_path / "state")
     for name, text in (("main", ""), ("back", DOOR)):
         camera = Installed(name)
         camera.config.parent.mkdir()

@@ -49,7 +49,7 @@ class Picamera2(libcamera.Picamera2):
 """
 AS_IF_INSTALLED = """
 import pathlib, runpy, sys
-from edge_tracker.config import installed
+from edge_tracker import installed
 installed.CONFIG_FOLDER = pathlib.Path(sys.argv[3]).parent
 runpy.run_module("edge_tracker", run_name="__main__")
 """

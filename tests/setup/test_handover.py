@@ -18,7 +18,7 @@ def installed(tmp_path, monkeypatch):
     script.chmod(0o755)
     (tmp_path / "asked").touch()
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("edge_tracker.config.installed.CONFIG_FOLDER", tmp_path)
+    monkeypatch.setattr("edge_tracker.installed.CONFIG_FOLDER", tmp_path)
     return tmp_path / "config.toml"
 
 

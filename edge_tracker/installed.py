@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_tracker.errors import InputError
-from edge_tracker.history.folders import INSTALLED_STATE
 
 CONFIG_FOLDER = Path("/etc/edge-tracker")
+INSTALLED_STATE = Path("/var/lib/edge-tracker")
 MAIN = "main"
 
 
