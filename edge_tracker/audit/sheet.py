@@ -43,7 +43,7 @@ def _crossings(rows: list[str], lines: Collection[str]) -> Iterator[tuple[int, C
     reader = csv.reader((f"{row}\n" for row in rows[above:]), delimiter=delimiter, skipinitialspace=True, strict=True)
     for number, row in enumerate(reader, above + 1):
         cells = [_folded(cell) for cell in row]
-        if not any(cells) or cells == header or cells[0].startswith("#"):
+        if not any(cells) or cells == header or cells[0].startswith("# "):
             continue
         try:
             if any(cell.isdigit() for cell in cells[len(header) :]):

@@ -6,7 +6,6 @@ import argparse
 import gc
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind",
         choices=("upright", "overhead", "vehicle"),
-        help="how the objects behave (default: upright or overhead, judged from the silhouettes)",
+        help="how the objects behave (default: upright or overhead, judged from their pictures)",
     )
     parser.add_argument(
         "--people",
@@ -44,23 +43,22 @@ def run(args: argparse.Namespace) -> None:
     from edge_tracker.training import report
     from edge_tracker.training.fit import train
     from edge_tracker.training.harvest import Harvest
-    from edge_tracker.training.subject import shows_people
 
     gc.freeze()
     gc.enable()
     page = args.output.with_suffix(".report.html")
     with replacing(args.output) as model_draft, replacing(page) as page_draft:
-        found = Harvest.joined([_read(path, args.seed) for path in args.inputs])
+        may_be_people = args.people is not False and args.kind != "vehicle"
+        found = Harvest.joined([_read(path, args.seed, may_be_people) for path in args.inputs])
         found.require_enough(args.poses)
         if args.review:
             found = _review(found, args.review)
             found.require_enough(args.poses)
-        model, fit = train(found.silhouettes, kind=args.kind, poses=args.poses, seed=args.seed)
-        people = shows_people(found.silhouettes) if args.people is None else args.people
-        model = replace(model, people=people and model.kind != "vehicle")
+        model, fit = train(found.silhouettes, kind=args.kind, people=args.people, poses=args.poses, seed=args.seed)
         page_draft.write_text(report.render(args.output.name, model, found, fit), "utf-8", "replace")
         model_draft.write_bytes(model.to_bytes())
-    print(report.summary(model, found), fit.verdict, f"Model:  {args.output}", f"Report: {page}", sep="\n")
+    subject = "People: yes" if model.people else "People: no, so it is tracked without the network (see --people)"
+    print(report.summary(model, found), fit.verdict, subject, f"Model:  {args.output}", f"Report: {page}", sep="\n")
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -84,7 +82,7 @@ def _check(args: argparse.Namespace) -> None:
     args.inputs = list({path.resolve(): path for path in args.inputs}.values())
 
 
-def _read(path: Path, seed: int) -> Harvest:
+def _read(path: Path, seed: int, may_be_people: bool) -> Harvest:
     from tqdm import tqdm
 
     from edge_tracker.sources.video import VideoFile
@@ -94,7 +92,7 @@ def _read(path: Path, seed: int) -> Harvest:
     if path.is_dir():
         return Harvest(read_folder(path))
     with VideoFile(path) as video, tqdm(video, path.name, video.length, unit=" frames", disable=None) as frames:
-        return harvest(frames, f"video {path}", seed)
+        return harvest(frames, f"video {path}", seed, may_be_people=may_be_people)
 
 
 def _review(found: Harvest, folder: Path) -> Harvest:

@@ -15,7 +15,7 @@ from edge_tracker.frame import Frame, Plane
 from edge_tracker.sources.pictures import DecodedFrame, turned, turned_size
 from edge_tracker.sources.writer import VideoWriter, write_video
 
-MOST_PIXELS = 640 * 360
+MOST_PIXELS = 480 * 360
 MOST_FPS = 15.5
 
 

@@ -38,6 +38,9 @@ class Blob:
     cut_at_side: bool
     cut_at_end: bool
     """It touches the top or the bottom of the picture."""
+    on_person: bool = False
+    lone_person: bool = False
+    """The network sees one person who fills its box, and nobody else there."""
 
     @property
     def centre(self) -> complex:

@@ -6,7 +6,7 @@ import itertools
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,6 +16,7 @@ from edge_tracker.errors import InputError
 from edge_tracker.tracking.layers.shapes import PATCH_COLUMNS, PATCH_ROWS, Kind, ShapeModel
 from edge_tracker.training.poses import learn_model
 from edge_tracker.training.silhouettes import Silhouette, fitting_width, normalise
+from edge_tracker.training.subject import kind_of_people
 
 FOLDS = 3
 MOST_TESTED = 300
@@ -84,11 +85,19 @@ def held_out_fit(model: ShapeModel, silhouettes: Sequence[Silhouette], seed: int
 
 
 def train(
-    silhouettes: Sequence[Silhouette], *, kind: Kind | None = None, poses: int = 4, seed: int = 0
+    silhouettes: Sequence[Silhouette],
+    *,
+    kind: Kind | None = None,
+    people: bool | None = None,
+    poses: int = 4,
+    seed: int = 0,
 ) -> tuple[ShapeModel, Comparison]:
-    """Learn a model, and test it beside the built-in one of its kind."""
-    kind = kind or likely_kind(silhouettes)
+    """Learn a model, and test it beside the built-in one of its kind. What is None is judged from the silhouettes."""
+    may_be_people = people is not False and kind != "vehicle"
+    seen_as = kind_of_people(silhouettes) if may_be_people else None
+    kind = kind or seen_as or likely_kind(silhouettes)
     model = learn_model(silhouettes, kind=kind, poses=poses, seed=seed)
+    model = replace(model, people=may_be_people and bool(people or seen_as))
     sample = silhouettes[:: math.ceil(len(silhouettes) / MOST_TESTED)]
     built_in = overlaps(ShapeModel.load(kind), sample, fitting_width(sample)).max(axis=1).mean()
     return model, Comparison(kind, held_out_fit(model, sample, seed), float(built_in))

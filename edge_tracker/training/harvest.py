@@ -15,11 +15,13 @@ import cv2
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame
 from edge_tracker.tracking.background.foreground import Foreground
+from edge_tracker.tracking.detection.network import Network
 from edge_tracker.training import screening
 from edge_tracker.training.blobs import Blob, find_blobs
 from edge_tracker.training.drift import Drift
 from edge_tracker.training.poses import STEP_SECONDS
 from edge_tracker.training.silhouettes import MOST_SILHOUETTES, Silhouette
+from edge_tracker.training.subject import Recogniser
 from edge_tracker.training.walks import Walk, Walks
 
 FEWEST_SILHOUETTES = 12
@@ -70,11 +72,11 @@ class Harvest:
             )
 
 
-def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
+def harvest(frames: Iterable[Frame], name: str, seed: int = 0, *, may_be_people: bool = True) -> Harvest:
     """A video that is unusable for most of its length is refused, under `name`."""
     foreground, drift, walks, pool = Foreground(), Drift(), Walks(), _Pool(seed)
     views: Counter[str] = Counter()
-    due = -math.inf
+    due, recogniser = -math.inf, Recogniser(Network()) if may_be_people else None
     for frame in frames:
         if frame.seconds < due:
             continue
@@ -84,7 +86,8 @@ def harvest(frames: Iterable[Frame], name: str, seed: int = 0) -> Harvest:
         moved = drift.moving(frame) or cv2.mean(chances)[0] > 255 * MOST_FOREGROUND
         view = "moved" if moved and foreground.view == "ok" else foreground.view
         views[view] += 1
-        pool.add(walks.update(find_blobs(chances, frame) if view == "ok" else []))
+        blobs = find_blobs(chances, frame) if view == "ok" else []
+        pool.add(walks.update(recogniser.mark(blobs, frame) if recogniser else blobs))
     pool.add(walks.update([]))
     usable = views.pop("ok", 0)
     hindrance = f"{name}: {ADVICE.get(views.most_common()[0][0], ADVICE['moved'])}" if views else ""

@@ -21,6 +21,7 @@ LEAST_FILL = 0.25
 """Of its box."""
 AREA_JUMP = 1.3
 NEIGHBOURS = 3
+FEWEST_RECOGNISED = 24
 SPECK_SHARE = 0.06
 """Of the area of the blob to which a typical foreground pixel belongs."""
 SIZE_SPREAD = 1.3
@@ -51,6 +52,8 @@ def _fault(blob: Blob, near: list[Blob]) -> str:
         blob.cut_at_end and abs(step.imag) > abs(step.real) / 2
     ):
         return "cut by the edge"
+    if blob.lone_person:  # a pause or a sudden change of size does not make them any less whole
+        return ""
     if abs(step) < LEAST_SPEED * blob.size * (near[-1].seconds - near[0].seconds):
         return "not travelling"
     usual = statistics.median(other.area for other in near)
@@ -65,23 +68,36 @@ def outlier_faults(blobs: Sequence[Blob], silhouettes: Sequence[Silhouette]) -> 
         return []
     areas = np.array([blob.area for blob in blobs])
     specks = areas < SPECK_SHARE * np.exp(np.average(np.log(areas), weights=areas))
+    unrecognised = _unrecognised(blobs)
+    plausible = ~specks & ~unrecognised if (~specks & ~unrecognised).any() else ~specks
     # Those who walk along an edge are all there is to learn from in a view too close to hold a whole body.
     along_edge = np.array([blob.cut_at_side or blob.cut_at_end for blob in blobs])
-    cut = along_edge & (along_edge[~specks].mean() < 0.5)
-    sizes = _relative_sizes(blobs, ~cut & ~specks)
+    cut = along_edge & (along_edge[plausible].mean() < 0.5)
+    sizes = _relative_sizes(blobs, ~cut & plausible)
     walks = np.array([one.walk for one in silhouettes])
     aspects = np.array([blob.mask.shape[1] / len(blob.mask) for blob in blobs])
-    excess = np.minimum(sizes, aspects / np.median(aspects[~specks]))
+    excess = np.minimum(sizes, aspects / np.median(aspects[plausible]))
     pairs = np.isin(walks, [walk for walk in set(walks) if np.median(excess[walks == walk]) > PAIR_SIZE])
     odd_size = specks | pairs | (sizes > SIZE_SPREAD) | (sizes < 1 / SIZE_SPREAD)
     patches = normalise(silhouettes, fitting_width(silhouettes))
-    usual = np.average(patches, axis=0, weights=np.where(cut | odd_size, 1e-6, 1)) >= 0.5
+    usual = np.average(patches, axis=0, weights=np.where(cut | unrecognised | odd_size, 1e-6, 1)) >= 0.5
     overlaps = np.minimum(patches, usual).sum(axis=(1, 2)) / np.maximum(patches, usual).sum(axis=(1, 2))
-    shortfalls = np.median(overlaps) - overlaps
-    odd_shape = shortfalls > SHAPE_SPREAD * max(np.median(abs(shortfalls)), 0.04)
-    return [
-        str(fault) for fault in np.select([cut, odd_size, odd_shape], ["cut by the edge", "odd size", "odd shape"], "")
-    ]
+    shortfalls = np.median(overlaps[plausible]) - overlaps
+    odd_shape = shortfalls > SHAPE_SPREAD * max(np.median(abs(shortfalls[plausible])), 0.04)
+    faults = {
+        "cut by the edge": cut,
+        "not one whole person": unrecognised,
+        "odd size": odd_size,
+        "odd shape": odd_shape,
+    }
+    return [str(fault) for fault in np.select(list(faults.values()), list(faults), "")]
+
+
+def _unrecognised(blobs: Sequence[Blob]) -> NDArray[np.bool_]:
+    """None are, if the video is not of people, or shows them in a way that the network knows too badly."""
+    lone = np.array([blob.lone_person for blob in blobs])
+    of_people = 2 * sum(blob.on_person for blob in blobs) > len(blobs) and lone.sum() >= FEWEST_RECOGNISED
+    return ~lone if of_people else np.zeros_like(lone)
 
 
 def _relative_sizes(blobs: Sequence[Blob], trusted: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -42,6 +42,7 @@ def test_the_only_line_need_not_be_named(read):
         (HEADER + "3,,in\n", "row 2: the line must be"),
         (HEADER + "3,door,up\n", "in or out, not 'up'"),
         (HEADER + "nan,door,in\n", "give the time"),
+        (HEADER + "#VALUE!,door,in\n", "give the time"),
         (HEADER + "-3,door,in\n", "give the time"),
         (HEADER + "1:75,door,in\n", "give the time"),
         (HEADER + '"1,234",door,in\n', "write 1234 or 1.234"),

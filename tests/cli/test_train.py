@@ -1,5 +1,7 @@
 import json
+import re
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -37,6 +39,7 @@ def test_a_trained_model_counts_the_walkers_and_is_reproducible(clip, tmp_path, 
     report = (tmp_path / "<b>.report.html").read_text()
     assert report.count('alt="mean"') == report.count('alt="variance"') == 4
     assert "Built-in upright" in report
+    assert ShapeModel.load("again.npz").people
     assert "<b>" not in report
 
     (tmp_path / "hall.toml").write_text('shape = "again.npz"\n[lines.door]\npoints = [[0.5, 1.0], [0.5, 0.1]]\n')
@@ -63,7 +66,34 @@ def test_what_the_operator_drops_and_crops_reaches_the_model(clip, tmp_path, mon
     assert "of 5 walks" in capsys.readouterr().out
     half, both = ShapeModel.load("half.npz"), ShapeModel.load("both.npz")
     assert np.mean(half.means) * half.patch_width > 1.4 * np.mean(both.means[0]) * both.patch_width
-    assert both.kind == "vehicle"
+    assert (both.kind, both.people) == ("vehicle", False)
+
+
+def test_bare_silhouettes_are_people_only_if_the_operator_says_so(tmp_path):
+    (tmp_path / "shapes").mkdir()
+    for number in range(12):
+        image = cv2.ellipse(np.zeros((80, 60), np.uint8), (30, 40), (8 + number, 35), 0, 0, 360, (255,), -1)
+        cv2.imwrite(f"shapes/{number}.png", image)
+    for words, expected in (([], False), (["--people"], True), (["--people", "--kind", "vehicle"], False)):
+        assert main(["train", "shapes", "--output", "shapes.npz", "--poses", "1", *words]) == 0
+        assert ShapeModel.load("shapes.npz").people == expected
+
+
+def test_no_people_overrules_the_network(clip):
+    assert main(["train", clip, "--output", "things.npz", "--poses", "1", "--no-people"]) == 0
+    assert not ShapeModel.load("things.npz").people
+
+
+@pytest.mark.long
+def test_the_commands_of_the_manual_run(clip, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/training.md").read_text()
+    commands = [line.split() for line in re.findall(r"edge-tracker (tra(?:in|ck) [^`\n]+)", page)]
+    monkeypatch.setattr("builtins.input", str)
+    for name in ("hall.mp4", "road.mp4"):
+        (tmp_path / name).symlink_to(clip)
+    assert [main(words) for words in commands] == [0] * 5
+    assert (ShapeModel.load("hall.npz").kind, ShapeModel.load("cars.npz").kind) == ("upright", "vehicle")
+    assert (tmp_path / "hall-tracked.mp4").stat().st_size
 
 
 @pytest.mark.parametrize(

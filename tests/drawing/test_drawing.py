@@ -125,4 +125,4 @@ def test_a_large_fast_video_is_filmed_smaller_and_at_half_its_rate_in_its_own_co
     with VideoFile(tmp_path / "film.mp4") as video:
         frames = list(video)
     assert [frame.seconds for frame in frames] == pytest.approx([0, 1 / 15, 2 / 15], abs=0.002)
-    assert frames[0].size == (360, 640) and frames[0].to_bgr()[50, 50].tolist() == pytest.approx(LINE, abs=5)
+    assert frames[0].size == (310, 554) and frames[0].to_bgr()[50, 50].tolist() == pytest.approx(LINE, abs=5)

@@ -11,6 +11,7 @@ from edge_tracker.training import harvest as harvesting
 from edge_tracker.training.fit import overlaps, train
 from edge_tracker.training.harvest import harvest
 from edge_tracker.training.silhouettes import Silhouette
+from edge_tracker.training.subject import kind_of_people
 
 SIZE = (288, 216)
 
@@ -41,6 +42,7 @@ def test_only_whole_lone_walkers_are_kept():
     assert found.walks >= 3
     assert len(found.silhouettes) > 100
     assert min(max(likeness(one, person) for person in lone) for one in found.silhouettes) > 0.5
+    assert kind_of_people(found.silhouettes) == "upright"
 
 
 def test_black_bars_cut_people_off_as_the_edge_does():
@@ -56,7 +58,7 @@ def test_black_bars_cut_people_off_as_the_edge_does():
 
 def test_a_view_from_above_is_recognised():
     model, _ = train(harvest(frames(doorway(people=4, ceiling=5)), "scene").silhouettes)
-    assert (model.kind, model.anchor) == ("overhead", "centre")
+    assert (model.kind, model.anchor, model.people) == ("overhead", "centre", True)
 
 
 def test_people_in_a_steep_view_are_upright():
@@ -68,6 +70,7 @@ def test_people_in_a_steep_view_are_upright():
 def test_cars_are_learned_as_people_are():
     scene = replace(traffic(6, seconds=10, moving_camera=False), camera=Camera(height=30, tilt=50))
     found = harvest(frames(scene), "scene").silhouettes
+    assert kind_of_people(found) is None
     model, fit = train(found, kind="vehicle", poses=2)
     assert overlaps(model, found, model.patch_width).max(axis=1).mean() > 0.65
     assert fit.verdict.startswith("Switch:")
@@ -92,7 +95,9 @@ def test_memory_does_not_grow_with_length(monkeypatch):
 
     def peak(rounds):
         tracemalloc.start()
-        found = harvest((replace(frame, seconds=n / 10) for n, frame in enumerate(loop * rounds)), "loop")
+        found = harvest(
+            (replace(frame, seconds=n / 10) for n, frame in enumerate(loop * rounds)), "loop", may_be_people=False
+        )
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert 50 <= len(found.silhouettes) <= 100
