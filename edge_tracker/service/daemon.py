@@ -23,6 +23,7 @@ from edge_tracker.service.outlet import Outlet, Printer, SetRoom
 from edge_tracker.service.room import DoorNews
 from edge_tracker.service.store import Store
 from edge_tracker.sources.camera import Camera
+from edge_tracker.tracking.tracker import LONGEST_STEP_S
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ class Daemon:
         self._status: Status = "starting"
         self._available = False
         self._reported_counts = self._counter.head_counts
-        self._seeing_since = math.inf
+        self._seeing_since = self._frame_seconds = math.inf
         self._stream_start = self._keeper.tell_time()
         self._size: tuple[int, int] | None = None
         self._first_size: tuple[int, int] | None = None
@@ -106,11 +107,14 @@ class Daemon:
             self._compare_aspect(frame.size)
 
     def _judge(self, seconds: float) -> Status:
+        gap, self._frame_seconds = seconds - self._frame_seconds > LONGEST_STEP_S, seconds
         if (view := self._tracker.view) != "ok":
             self._seeing_since = math.inf
             return view
-        self._seeing_since = min(self._seeing_since, seconds)
-        return "ok" if self._counter.count or seconds - self._seeing_since >= SETTLE_SECONDS else self._status
+        self._seeing_since = seconds if gap else min(self._seeing_since, seconds)
+        if self._counter.count or seconds - self._seeing_since >= SETTLE_SECONDS:
+            return "ok"
+        return "starting" if gap and self._status == "ok" else self._status
 
     def _report(self, status: Status, events: Sequence[Event] = ()) -> None:
         if status != "ok":  # only a frame shows that the camera could count
@@ -131,6 +135,7 @@ class Daemon:
         if self._status != "ok":
             self._keeper.watch(self._status, {})
         self._health.note("camera", problem)
+        self._health.note("stream", self._camera.warning)
         self._health.note("view", VIEW_PROBLEMS.get(self._status))
         self._health.note("publishing", self._outlet.problem)
         changed = self._keeper.do_chores(now)

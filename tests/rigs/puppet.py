@@ -53,6 +53,7 @@ class Puppet:
     def __init__(self, clock=None):
         self.clock, self.reloads = clock or SetClock(), queue.SimpleQueue()
         self.problem, self.stuck, self.finished, self.dropped = None, False, False, 0
+        self.warning, self.gap = None, 0
         self.view, self.size, self.relearned = "ok", (640, 360), 0
         self._script, self._tracks = queue.SimpleQueue(), []
         self._times, self._ids = itertools.count(0, 0.1), itertools.count(1)
@@ -88,7 +89,7 @@ class Puppet:
                 time.sleep(timeout)
                 return item.set()
             self._tracks, self.view, size = item
-            return Frame(PLANE, PLANE, PLANE, next(self._times), size)
+            return Frame(PLANE, PLANE, PLANE, next(self._times) + self.gap, size)
 
     def update(self, frame):
         return self._tracks

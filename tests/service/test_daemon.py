@@ -92,6 +92,27 @@ def test_a_dead_camera_is_unknown_and_no_crossing_spans_it(tmp_path, broker):
         heard.until("state", status="ok", count=1, lines=totals(0))
 
 
+def test_after_a_short_gap_zero_is_not_believed_at_once(tmp_path, broker):
+    heard = broker.listen()
+    with daemon(tmp_path, HALL + broker.section) as puppet:
+        puppet.stand()
+        heard.until("state", count=1)
+        puppet.gap = 3
+        puppet.show(frames=3)
+        heard.until("state", status="starting", **UNKNOWN)
+        puppet.show(frames=15)
+        heard.until("state", status="ok", count=0)
+
+
+def test_a_damaged_stream_is_reported_and_counted_through(tmp_path, broker):
+    heard = broker.listen()
+    with daemon(tmp_path, HALL + broker.section) as puppet:
+        puppet.warning = "some of its pictures come damaged"
+        puppet.stand()
+        heard.until("health", problems=[puppet.warning])
+        heard.until("state", status="ok", count=1)
+
+
 def test_a_changed_aspect_ratio_is_reported_and_a_changed_size_is_not(tmp_path, broker):
     heard = broker.listen()
     with daemon(tmp_path, HALL + broker.section) as puppet:
