@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--moving-camera", action="store_true", help="the camera pans or flies")
     parser.add_argument("--config", type=Path, metavar="FILE", help="take zones, lines and masks from this config")
     parser.add_argument("--mot", type=Path, metavar="FILE", help="write the tracks in MOTChallenge format")
-    parser.add_argument("--render", type=Path, metavar="FILE", help="write a video that shows the tracks")
+    parser.add_argument("--render", type=Path, metavar="FILE", help="write a small video that shows the tracks")
     parser.add_argument("--state", type=Path, metavar="DIR", help="keep the learned scene and the totals here")
     parser.add_argument(
         "--start",

@@ -68,7 +68,7 @@ class Counter:
         for visitor in self._visitors.values():
             if visitor.passages:
                 kept = {gate.course: passage for gate, passage in zip(gates, visitor.passages, strict=True)}
-                visitor.passages = [kept.pop(gate.course, None) or gate.approach(visitor.place) for gate in self._gates]
+                visitor.passages = [kept.pop(gate.course, gate.approach(visitor.place)) for gate in self._gates]
 
     def update(
         self,

@@ -34,8 +34,8 @@ class Pen:
         cv2.polylines(self.image, [_fixed(points)], closed, colour, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
 
     def fill(self, points: ArrayLike, colour: Colour, opacity: float = 1) -> None:
-        corners = np.clip(points, 0, (self.width, self.height))
-        (left, top), (right, bottom) = corners.min(axis=0).astype(int), corners.max(axis=0).astype(int) + 2
+        x, y, width, height = cv2.boundingRect(np.asarray(points, np.float32))
+        left, top, right, bottom = (max(side, 0) for side in (x, y, x + width + 1, y + height + 1))
         if (region := self.image[top:bottom, left:right]).size:
             filled = region.copy()
             cv2.fillPoly(filled, [_fixed(np.asarray(points) - (left, top))], colour, cv2.LINE_AA, SUBPIXEL_BITS)

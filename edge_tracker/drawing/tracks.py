@@ -67,7 +67,9 @@ def _draw_silhouettes(pen: Pen, seen: Inspection, opacity: float) -> None:
     scale = pen.width / seen.owners.shape[1], pen.height / seen.owners.shape[0]
     for track_id in seen.layers:
         owned = (seen.owners == track_id).view(np.uint8)
-        for contour in cv2.findContours(owned, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(owned)
+        window = owned[top : top + height + 1, left : left + width + 1]
+        for contour in cv2.findContours(window, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))[0]:
             pen.fill((contour.reshape(-1, 2) + 0.5) * scale, colour_of(track_id), opacity)
 
 
