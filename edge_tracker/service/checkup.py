@@ -9,10 +9,13 @@ import cv2
 
 from edge_tracker.config import Config, load_config
 from edge_tracker.config.names import topic
+from edge_tracker.config.settings import Broker
 from edge_tracker.drawing import draw_layout
 from edge_tracker.errors import InputError
 from edge_tracker.files import write_atomically
-from edge_tracker.service.mqtt.broker import try_login
+from edge_tracker.service.mqtt.broker import try_login, visit
+from edge_tracker.service.mqtt.doors import Doors
+from edge_tracker.service.room import describe_doubts
 from edge_tracker.sources.camera import try_out
 from edge_tracker.sources.pictures import for_drawing
 from edge_tracker.tracking.layers.shapes import ShapeModel
@@ -51,4 +54,15 @@ def _try_broker(config: Config) -> str:
     if not config.mqtt:
         return "broker: none, so `run` prints the events"
     try_login(config.mqtt.broker, config.device_name)
-    return f"broker {config.mqtt.broker}: ok; topics start with {topic(config.device_name, '')}"
+    verdict = f"broker {config.mqtt.broker}: ok; topics start with {topic(config.device_name, '')}"
+    return f"{verdict}\n{_try_doors(config.mqtt.broker, config.room.others)}" if config.room.others else verdict
+
+
+def _try_doors(broker: Broker, others: list[str]) -> str:
+    doors, connection = Doors(others), visit(broker)
+    for place, payload in connection.retained(list(doors.topics)).items():
+        doors.hear(place, payload, 0, retained=True)
+    connection.close(cleanly=True)
+    if absent := doors.absent(0):
+        raise InputError(f"room.others: {describe_doubts(absent)}")
+    return f"other doors: ok; {len(others)} online"

@@ -32,6 +32,11 @@ class DoorNews:
     """It comes from the broker's memory, which after a crash can be older than what was heard before."""
 
 
+def describe_doubts(doubts: Mapping[str, str]) -> str:
+    causes = [f"{door} {cause}" for door, cause in sorted(doubts.items())[:MOST_NAMED]]
+    return ", ".join(causes) + (f", and {len(doubts) - MOST_NAMED} more" if len(doubts) > MOST_NAMED else "")
+
+
 class Room:
     def __init__(self, record: Record, settings: Settings) -> None:
         self._record, self._totals = record, record.totals
@@ -55,9 +60,7 @@ class Room:
 
     @property
     def problem(self) -> str | None:
-        causes = [f"{door} {cause}" for door, cause in sorted(self._doubts.items())[:MOST_NAMED]]
-        more = f", and {len(self._doubts) - MOST_NAMED} more" if len(self._doubts) > MOST_NAMED else ""
-        return f"the room count is uncertain: {', '.join(causes)}{more}" if causes else None
+        return f"the room count is uncertain: {describe_doubts(self._doubts)}" if self._doubts else None
 
     def is_uncertain(self, status: str) -> bool:
         return bool(self._doubts) or (self._needs_own_view and status != "ok")

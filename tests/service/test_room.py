@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edge_tracker.cli import main
 from edge_tracker.config import validate_config
 from edge_tracker.counting import Totals
 from edge_tracker.history.record import KEYS, Record
@@ -88,6 +89,17 @@ def test_a_door_that_is_silent_misnamed_or_garbled_is_uncertain(tmp_path, broker
         heard.until("state", room_uncertain=False)
         monkeypatch.setattr("edge_tracker.service.mqtt.doors.SILENT_SECONDS", 0)
         heard.until("state", room_uncertain=True)
+
+
+def test_check_names_a_misspelt_door(tmp_path, broker, capsys):
+    back, config = broker.listen("back"), tmp_path / "config.toml"
+    with daemon(tmp_path, BACK + broker.section) as door:
+        door.stand()
+        eventually(lambda: back.last("availability") == "online")
+        for others, status in ((["back/door"], 0), (["back/gate", "bak/door"], 1)):
+            config.write_text(f"{broker.section}[room]\nothers = {others}")
+            assert main(["check", "--config", str(config)]) == status
+    assert "back/gate is not among that device's lines, bak/door has not been heard from" in capsys.readouterr().err
 
 
 @given(st.lists(st.sampled_from(["in", "out", "own in", "own out", "hear", "stale", "restart"]), max_size=40))

@@ -20,7 +20,7 @@ FPS, HOURS = 5, 24
 
 
 class LoopedCamera:
-    problem, stuck, dropped = None, False, 0
+    problem, warning, stuck, dropped = None, None, False, 0
 
     def __init__(self):
         self._frames = itertools.cycle([Frame.from_bgr(shot.image, 0) for shot in lobby().shots(rate=FPS)])

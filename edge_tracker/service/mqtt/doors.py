@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
-
-from paho.mqtt.client import MQTTMessage
 
 from edge_tracker.config.names import topic
 from edge_tracker.service.health import REPORT_SECONDS
@@ -39,17 +37,18 @@ class Doors:
     def lose_touch(self) -> None:
         self._devices.clear()
 
-    def hear(self, message: MQTTMessage, now: float) -> Iterator[DoorNews]:
-        _, name, leaf = message.topic.split("/")
+    def hear(self, place: str, payload: bytes, now: float, *, retained: bool) -> list[DoorNews]:
+        _, name, leaf = place.split("/")
         device = self._devices.setdefault(name, Device())
         if leaf == "availability":
-            device.online = message.payload == b"online"
+            device.online = payload == b"online"
         elif leaf == "health":
             device.health_at = now
         else:
-            device.status, news = _read_state(message, name, self._lines[name])
+            device.status, news = _read_state(payload, name, self._lines[name], retained)
             device.lines = set(news)
-            yield from news.values()
+            return list(news.values())
+        return []
 
     def absent(self, now: float) -> dict[str, str]:
         """The doors whose present totals are not known, and why."""
@@ -75,14 +74,14 @@ class Doors:
         }
 
 
-def _read_state(message: MQTTMessage, name: str, lines: list[str]) -> tuple[str | None, dict[str, DoorNews]]:
+def _read_state(payload: bytes, name: str, lines: list[str], retained: bool) -> tuple[str | None, dict[str, DoorNews]]:
     """Anything but a state counts as none."""
     try:
-        state = json.loads(message.payload)
+        state = json.loads(payload)
         totals, today = state["lines"], state.get("today")
         return str(state["status"])[:20], {
             line: DoorNews(
-                f"{name}/{line}", _crossings(totals[line]), _crossings(today[line]) if today else None, message.retain
+                f"{name}/{line}", _crossings(totals[line]), _crossings(today[line]) if today else None, retained
             )
             for line in lines
             if line in totals

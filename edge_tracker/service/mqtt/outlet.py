@@ -86,7 +86,9 @@ class MqttOutlet:
     def commands(self) -> Iterator[Command]:
         for message in self._publisher.exchange():
             if message.topic in self.doors.topics:
-                yield from self.doors.hear(message, time.monotonic())
+                yield from self.doors.hear(
+                    message.topic, bytes(message.payload), time.monotonic(), retained=message.retain
+                )
             elif message.retain:  # an old command, which the broker repeats on every connection
                 continue
             elif message.topic == self._home_status:
