@@ -38,7 +38,7 @@ def test_an_example_prints_what_it_should(folder, capsys, monkeypatch, example, 
 def test_play_gives_the_events_of_the_command(folder, capsys):
     assert main(["track", "hall.mp4", "--config", "config.toml"]) == 0
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    events = list(Pipeline(load_config(Path("config.toml")).layout).play("hall.mp4"))
+    events = list(Pipeline(load_config("config.toml").layout).play("hall.mp4"))
     assert len(events) == 5
     for event, line in zip(events, printed, strict=True):
         fields = {"type": event.type, **dataclasses.asdict(event)}
