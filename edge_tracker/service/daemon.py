@@ -38,6 +38,7 @@ VIEW_PROBLEMS = {
     "dark": "the picture is too dark to count people",
     "covered": "the camera is covered",
     "moved": "the camera has moved; check that the zones and lines still fit",
+    "slow": "fewer than two pictures come each second, which is too few to count people",
     "unregistered": "the moving camera's pictures cannot be matched to one another",
 }
 

@@ -33,6 +33,7 @@ BLIND = {
     "dark": "It is too dark to count. Add light, or use a camera with infrared.",
     "covered": "The camera seems to be covered, or faces a blank surface.",
     "moved": "The camera has moved. Once it is fixed in place, check that the lines and zones still fit.",
+    "slow": "Fewer than two pictures come each second, which is too few to count people.",
     "unregistered": "The camera moves too fast, or sees too little detail, for its motion to be followed.",
 }
 

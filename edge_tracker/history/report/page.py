@@ -24,6 +24,7 @@ CAUSES = {
     "no_camera": "No picture from the camera",
     "dark": "Too dark",
     "covered": "Camera covered",
+    "slow": "Too few pictures",
     "moved": "Camera moved",
 }
 WEEKS_SHOWN = f"last {RECENT_DAYS // 7} weeks"
