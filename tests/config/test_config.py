@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from edge_tracker.config import Config, load_config, names, validate_config
 from edge_tracker.counting import Counter, Line, Zone
 from edge_tracker.errors import InputError
+from tests.rigs.places import examples
 from tests.rigs.processes import ROOT
 
 SQUARE = "points = [[0, 0], [1, 0], [1, 1]]\n"
@@ -146,3 +147,10 @@ def test_no_name_changes_the_structure_of_a_topic(name):
         name = validate_config(tomlkit.parse(tomlkit.dumps({"name": name})).unwrap()).device_name
         assert re.fullmatch(r"edge-tracker/[^/+#\0]+/state", names.topic(name, "state"))
         assert re.fullmatch(r"[a-z0-9_]+", names.slug(name))
+
+
+@pytest.mark.parametrize("page", ["configuration.md", "mqtt.md"])
+def test_the_docs_example_loads(tmp_path, page):
+    (example,) = examples(page, "toml")
+    (tmp_path / "config.toml").write_text(example)
+    assert list(load_config(tmp_path / "config.toml").lines) == ["door"]
