@@ -81,7 +81,7 @@ def draw_pictures(count: int, backdrops: Sequence[Labelled]) -> Iterator[Labelle
     chance = random.Random(0)
     rooms = [Room(seed=seed, depth=chance.uniform(3, 9), floor=_colour(chance, 110, 170)) for seed in range(8)]
     for number in range(count):
-        tilt = chance.uniform(62, 90) if chance.random() < 0.55 else chance.uniform(8, 60)
+        tilt = chance.uniform(62, 90) if chance.random() < 0.5 else chance.uniform(8, 60)
         camera = Camera(height=chance.uniform(2.4, 6) if tilt > 30 else chance.uniform(1.6, 3.4), tilt=tilt, field=70)
         real = chance.random() < 0.65
         actors = _cast(camera, Stranger if real else Person, chance)
@@ -91,8 +91,22 @@ def draw_pictures(count: int, backdrops: Sequence[Labelled]) -> Iterator[Labelle
         image, (boxes, mask) = scene.shot(MOMENT, SIZE).image, _visible_boxes(actors, camera)
         if real:
             image = _creased(image, mask, chance.choice(backdrops).picture, chance.uniform(0.2, 0.9))
+        if chance.random() < 0.35:
+            _scatter_leaves(image, mask, chance)
         rows = np.array(boxes, np.float32).reshape(-1, 5)
         yield Labelled(f"drawn-{number}", cv2.imencode(".jpg", image)[1].tobytes(), rows, tilt > STEEP)
+
+
+def _scatter_leaves(image: Plane, figures: Plane, chance: random.Random) -> None:
+    """Flat ellipses, alone and in clusters, wherever no figure is."""
+    leafy = image.copy()
+    for _ in range(chance.randint(1, 4)):
+        x, y, size = chance.uniform(0, SIZE[0]), chance.uniform(0, SIZE[1]), chance.uniform(6, 32)
+        colour = chance.choice((_colour(chance), (50, chance.randint(90, 150), 60)))
+        for _ in range(chance.choice((1, 3, 15, 40))):
+            leaf = (chance.gauss(x, size), chance.gauss(y, 1.3 * size)), (size, size / 2), chance.uniform(0, 180)
+            cv2.ellipse(leafy, leaf, shade(colour, chance.uniform(0.5, 1.5)), cv2.FILLED, cv2.LINE_AA)
+    np.copyto(image, leafy, where=figures[..., None] < 128)
 
 
 def _creased(image: Plane, mask: Plane, photograph: Plane, strength: float) -> Plane:
@@ -109,10 +123,11 @@ def _colour(chance: random.Random, least: int = 20, most: int = 220) -> tuple[in
 
 def _cast(camera: Camera, person: type[Person], chance: random.Random) -> list[Actor]:
     places: list[complex] = []
+    near = chance.choice((0.3, 0.8))
     for _ in range(chance.randint(2, 16 if camera.tilt > STEEP else 9)):
         place = complex(*camera.ground(chance.random(), chance.uniform(0 if camera.tilt > 45 else 0.45, 1)))
         if places and chance.random() < 0.5:  # close company
-            place = chance.choice(places) + complex(chance.uniform(-0.8, 0.8), chance.uniform(-0.6, 0.8))
+            place = chance.choice(places) + complex(chance.uniform(-near, near), chance.uniform(-0.9, 0.9))
         if all(abs(place - other) > 0.45 for other in places):
             places.append(place)
     drift = chance.choice((1, -1, 1j, -1j)) * complex(1.2, chance.gauss(0, 0.3))  # most go one way
