@@ -51,5 +51,5 @@ class Film:
 @contextmanager
 def write_film(path: Path, fps: float) -> Iterator[Film]:
     every = math.ceil(fps / MOST_FPS)
-    with write_video(path, fps / every, preset="ultrafast") as video:
+    with write_video(path, fps / every, preset="ultrafast", crf="26", threads="1") as video:
         yield Film(video, every)

@@ -65,10 +65,10 @@ class VideoWriter:
 
 
 @contextmanager
-def write_video(path: Path, fps: float, *, preset: str = "veryfast") -> Iterator[VideoWriter]:
+def write_video(path: Path, fps: float, *, preset: str = "veryfast", **x264_options: str) -> Iterator[VideoWriter]:
     """The file appears, or replaces an older one, only if the block succeeds. `preset` is x264's."""
     with _naming(path), replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
-        writer = VideoWriter(container, fps, preset=preset)
+        writer = VideoWriter(container, fps, preset=preset, **x264_options)
         yield writer
         writer._flush()
 
