@@ -10,7 +10,7 @@ from edge_tracker.counting import Counter, Event, Layout
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
-from edge_tracker.tracking.tracker import LONGEST_STEP_S, Tracker, _as_frame
+from edge_tracker.tracking.tracker import LONGEST_STEP_S, Tracker, as_frame
 
 
 class Pipeline:
@@ -34,7 +34,7 @@ class Pipeline:
 
     def step(self, image: Plane | Frame, seconds: float | None = None) -> tuple[list[Track], list[Event]]:
         """Take the next picture, as `Tracker.update` does. Returns who is in it, and what has become certain."""
-        frame = image if isinstance(image, Frame) and seconds is None else _as_frame(image, seconds)
+        frame = image if isinstance(image, Frame) and seconds is None else as_frame(image, seconds)
         events = self.interrupt() if frame.seconds - self._seconds > LONGEST_STEP_S else []
         tracks = self.tracker.update(frame)
         self._seconds = frame.seconds

@@ -16,9 +16,9 @@ HIDDEN_S = 4.0
 """Someone who vanishes inside the picture keeps their id for this long."""
 REMEMBERED_S, MOST_REMEMBERED = 300.0, 32
 CHANGED_LOOK = 0.8 * SAME_LOOK
-RETURNING_LOOK, CLEAR_LEAD = 0.6 * SAME_LOOK, 2.5
+RETURNING_LOOK, CLEAR_LEAD = SAME_LOOK, 2.5
 """A returning person is this near in colours, and so many times nearer than anyone else."""
-WORST_MATCH = 1.6
+WORST_MATCH, NOBODY_LOGIT = 1.6, -4.0
 WALKING_PACE, PARTING_DISTANCE = 0.3, 0.7
 CONFIRMED_RANK = 1e18
 
@@ -84,9 +84,8 @@ class Identities:
                     new.motion.path.popleft()
         for new in confirmed:
             if not new.id:
-                for old in layers:
-                    if old.id and not old.moving and old.distance_from(new.motion.origin) < PARTING_DISTANCE:
-                        existence.part(old)
+                for old in [old for old in layers if _may_be_what_is_left(old, new)]:
+                    existence.part(old)
                 self._last_id += 1
                 _name(new, self._last_id, self._recall(newcomers[new], layers), newcomers[new])
         return taken
@@ -147,16 +146,43 @@ def _mismatch(old: Layer, new: Layer, signature: Signature) -> float:
     return distance / (0.5 + 0.5 * unseen) + resized + min(unlike, 0.8 + gap)
 
 
+def _may_be_what_is_left(old: Layer, new: Layer) -> bool:
+    """A sleeper whom the network has long missed is not doubted for having a visitor."""
+    belief = old.belief
+    shapeless = old.id > 0 and old.pace < 0.5 and belief.silhouette < 1 and old.fit.own > 0.7
+    lately_seen = belief.misses <= existence.FEW_MISSES or new.born - belief.detected_at < HIDDEN_S
+    return shapeless and lately_seen and _parted(old, new) < PARTING_DISTANCE
+
+
+def _parted(old: Layer, new: Layer) -> float:
+    """How near to the track's recent way the newcomer began, in body heights."""
+    places = [((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) for _, box in old.motion.path] or [
+        (old.body.x, old.body.y)
+    ]
+    return min(math.dist(place, new.motion.origin) for place in places) / max(old.body.height, new.body.height)
+
+
 def _left_behind(old: Layer, new: Layer, signature: Signature) -> bool:
-    """Whether a track stuck on a bag or a chair when its person, who is now `new`, walked on."""
-    known = old.identity.signature
-    if known and old.belief.misses and old.fit.own > 0.5 and shared_area(old.box, new.box) > 0.75 * area(old.box):
-        return look_distance(overall(known), overall(signature)) < SAME_LOOK  # it had slid onto a part of them
-    if not known or old.pace > 0.35 or old.belief.detected_at > new.born:
-        return False
-    if old.belief.silhouette > 0.5 and not old.belief.misses:
+    """Whether a track slid onto a bag, a patch of light or a part of its person, who is now `new`."""
+    belief, known = old.belief, old.identity.signature
+    if not known or belief.detected_at >= max(new.born, new.belief.detected_at) or old.fit.own < 0.5 * old.fit.in_view:
         return False
     # Someone who bends down looks stuck too, but a much smaller newcomer beside them is further off.
-    if old.distance_from(new.motion.origin) > 1 or old.body.height > 1.35 * new.body.height:
+    taller, apart = old.body.height / new.body.height, _parted(old, new)
+    if existence.just_lost(old) and belief.last_answer < NOBODY_LOGIT and apart < PARTING_DISTANCE and taller < 2:
+        return True
+    if belief.silhouette > 0.5:
         return False
-    return look_distance(known, signature) < min(1.3 * SAME_LOOK, 0.8 * look_distance(known, old.fit.look.signature()))
+    if belief.misses and shared_area(old.box, new.box) > 0.75 * area(old.box):
+        return look_distance(overall(known), overall(signature)) < SAME_LOOK
+    unlike = look_distance(known, signature)
+    changed = unlike < min(1.3 * SAME_LOOK, 0.8 * look_distance(known, old.fit.look.signature()))
+    if (
+        belief.silhouette < 0
+        and old.fit.own > 0.8 * old.fit.in_view
+        and unlike < SAME_LOOK / 2
+        and apart < 0.4
+        and 1.15 < taller < 1.8
+    ):
+        return True
+    return changed and apart < 1 and (belief.silhouette < -1.5 or old.pace < 0.35) and taller < 1.35

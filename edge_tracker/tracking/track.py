@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 State = Literal["new", "moving", "stationary", "occluded"]
-View = Literal["ok", "dark", "covered", "moved", "unregistered"]
+View = Literal["ok", "dark", "covered", "moved", "unregistered", "slow"]
 Reason = Literal["left", "vanished", "rejected", "interrupted", "relearned", "stopped"]
 """Why a track ended."""
 

@@ -30,6 +30,8 @@ LONGEST_STEP_S = 1.5
 """Frames further apart than this have a gap between them, as after `interrupt`."""
 STEP_LIMITS_S = 0.005, 0.5
 """Of the time by which layers are moved on."""
+SLOWEST_STEP_S, SLOW_STEPS = 0.6, 4
+"""Once longer steps outnumber the others by this many, people cross the picture unseen."""
 REVIEW_EVERY_S = 0.09
 """Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 HOME_AFTER_S = 60.0
@@ -55,7 +57,7 @@ class Tracker:
         self._saved: SavedScene | None = None
         self._home: SavedScene | None = None
         self._seconds = self._reviewed_at = -math.inf
-        self._size = 0, 0
+        self._size, self._slow_steps = (0, 0), 0
         self.ended: dict[int, Reason] = {}
         """Why each track ended, for those that did between the last two results."""
 
@@ -65,16 +67,19 @@ class Tracker:
         `image` is a BGR or grey array as OpenCV gives it, or a `Frame`, which brings its own time.
         `seconds` may count from any moment, but must never fall.
         """
-        frame = _as_frame(image, seconds)
+        frame = as_frame(image, seconds)
         step = frame.seconds - self._seconds
         if not math.isfinite(frame.seconds) or step < 0:
             raise InputError(f"seconds must be finite and never fall, got {frame.seconds} after {self._seconds}")
         self._seconds, self._size = frame.seconds, frame.size
+        self._slow_steps = (
+            min(self._slow_steps + 1, 2 * SLOW_STEPS) if step > SLOWEST_STEP_S else max(self._slow_steps - 1, 0)
+        )
         if step > LONGEST_STEP_S:
             self.interrupt()
         if frame.y.shape != self._observer.size:
             self._start_afresh(frame.y.shape, "interrupted")
-        self._step(frame, min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
+        self._step(self._foreground.steadied(frame), min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
         self.ended, self._identities.ended = self._identities.ended, {}
         if self.view != "ok":
             return []
@@ -128,7 +133,7 @@ class Tracker:
         confirmed = [layer for layer in hopeful if existence.is_confirmed(layer, network=self.shape.people)]
         if newcomers := hopeful if hidden else confirmed:
             bodies = [layer.body for layer in layers]
-            signatures = {layer: self._observer.fitter.signature(layer.body, bodies) for layer in newcomers}
+            signatures = {layer: self._observer.fitter.fitted_signature(layer, bodies) for layer in newcomers}
             for layer in confirmed:
                 self._observer.retrace(layer)
             replaced = self._identities.assign(signatures, confirmed, layers)
@@ -141,7 +146,8 @@ class Tracker:
     @property
     def view(self) -> View:
         """Anything but "ok" means that the count is unknown. `update` then returns no tracks."""
-        return self._foreground.view
+        view = self._foreground.view
+        return "slow" if view == "ok" and self._slow_steps >= SLOW_STEPS else view
 
     @property
     def hidden_ids(self) -> frozenset[int]:
@@ -233,7 +239,7 @@ class Tracker:
         self._identities.assign({layer: layer.fit.look.signature() for layer in self._layers}, self._layers, [])
 
 
-def _as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
+def as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
     if isinstance(image, Frame):
         return (image if seconds is None else replace(image, seconds=seconds)).at_working_size()
     if seconds is None:

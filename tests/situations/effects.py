@@ -163,3 +163,20 @@ def black(image, seconds):
 
 def mirrored(image, seconds):
     return cv2.flip(image, 1)
+
+
+def pumping(image, seconds):
+    """Contrast and brightness that swing once a second."""
+    swing = math.sin(math.tau * seconds)
+    return cv2.addWeighted(image, 1 + 0.35 * swing, image, 0, 25 * swing)
+
+
+def bands(image, seconds):
+    """Mains flicker under a rolling shutter."""
+    rows = np.arange(len(image))[:, None, None] / len(image)
+    return (image * (0.88 - 0.12 * np.sin(math.tau * (3 * rows + 0.5 * seconds)))).astype(np.uint8)
+
+
+def high_gain_night(image, seconds):
+    grain = np.random.default_rng(round(100 * seconds)).normal(12, 4, (*image.shape[:2], 1))
+    return (0.02 * image + grain).clip(0, 255).astype(np.uint8)

@@ -107,3 +107,14 @@ def test_a_reflection_that_crosses_the_line_alone_counts_nothing():
     run = play(Scene([Person(route)], route.end + 1, shiny=True))
     assert_each_followed(run)
     assert run.counted(line=[(0, 0.62), (1, 0.62)]).crossings == []
+
+
+@pytest.mark.parametrize("fault", ["pumping", "bands"])
+def test_flicker_is_nobody_and_hides_nobody(fault):
+    run = play(Scene([Person(across(-1, start=4, speed=1.8))], 12, effects=[getattr(effects, fault)]))
+    assert_each_followed(run)
+    assert run.counted().crossings == ["in"]
+
+
+def test_a_dark_room_at_high_gain_is_dark_and_not_covered():
+    assert play(Scene([], 5, effects=[effects.during(3, 9, effects.high_gain_night)])).views(3.5) == {"dark"}

@@ -46,3 +46,8 @@ def test_a_walker_is_followed_at_any_size_and_rate(size, rate):
     run = play(Scene([Person(across(-2, start=2))], 10), size=size, rate=rate)
     assert_each_followed(run)
     assert run.counted().crossings == ["in"]
+
+
+@pytest.mark.parametrize(("rate", "view"), [(0.5, "slow"), (1, "slow"), (2, "ok")])
+def test_too_few_frames_to_follow_anyone_make_the_count_unknown(rate, view):
+    assert play(Scene([], 14), rate=rate).views(10) == {view}

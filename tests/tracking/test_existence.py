@@ -36,14 +36,14 @@ def test_an_animal_counts_against():
 
 
 def test_misses_do_not_end_someone_who_was_seen_arriving_and_keeps_still():
-    assert not existence.has_ended(after(*[MISSED] * 30, layer=track()))
+    assert not existence.has_ended(after(*[MISSED] * 3000, layer=track()))
 
 
 @pytest.mark.parametrize("cause", ["someone walked out of it", "it rolled away"])
 def test_misses_end_what_a_person_has_left_behind(cause):
     layer = track()
     if cause == "it rolled away":
-        layer.body.x, layer.motion.vx = 280, 60
+        layer.body.x, layer.pace = 280, 0.7
     else:
         existence.part(layer)
     assert existence.has_ended(after(*[MISSED] * 15, layer=layer))

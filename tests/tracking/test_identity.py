@@ -36,7 +36,7 @@ def test_only_the_latest_visitors_are_remembered():
     assert visit(identities, outfit(0)) is None
 
 
-@pytest.mark.parametrize("earlier", [[outfit(60, tint=0)], [outfit(100, 50), outfit(100, 25)]], ids=["plain", "alike"])
+@pytest.mark.parametrize("earlier", [[outfit(60, tint=0)], [outfit(100, 70), outfit(100, 10)]], ids=["plain", "alike"])
 def test_clothes_that_do_not_single_someone_out_name_nobody(earlier):
     identities = Identities()
     for signature in earlier:

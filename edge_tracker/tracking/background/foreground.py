@@ -9,7 +9,8 @@ import numpy as np
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import blobs, smoothing
 from edge_tracker.kernels.body import Body
-from edge_tracker.tracking.background.model import STILL, Background, Lesson, Survey
+from edge_tracker.tracking.background.flicker import Flicker
+from edge_tracker.tracking.background.model import MEAN, STILL, Background, Lesson, Survey
 from edge_tracker.tracking.background.registration import Homography, Registration
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.track import View
@@ -29,6 +30,8 @@ MOVING_AGE_S = 0.5
 MOST_VARIANCE = 4000.0
 DARKEST = 16
 """The view is dark when hardly a pixel is brighter."""
+DIMMEST = 45
+"""The same once its edges are gone, since a camera at high gain lifts black with noise."""
 USUAL_DARKEST, BLACK_SHARE, BLACK_RISE = 30, 1.2, 1.0
 """Black is this share of what the darkest things lately seen have over the usual. It rises by so much a second."""
 UNLIKE_FOR_S, UNSETTLED_FOR_S = 1.0, 2.0
@@ -54,7 +57,7 @@ class Foreground:
         self.map: Plane = np.zeros((0, 0), np.uint8)
         self.cover: Plane = self.map
         """Half size. The background does not learn where this is set."""
-        self._darkest = 255.0
+        self._darkest, self._flicker = 255.0, Flicker()
         self._raw = self._spare = self.map
         self._turn, self._evenness, self._patchy = 0, 0.7, False
         self._learned_at = self._alike_at = self._moved_at = -math.inf
@@ -65,6 +68,12 @@ class Foreground:
         self.compare(frame)
         self.learn(frame)
         return self.map
+
+    def steadied(self, frame: Frame) -> Frame:
+        """The frame to compare and to track: without flicker, if the camera has that."""
+        if not self.background or self._registration or self.view != "ok":
+            return frame
+        return self._flicker.steadied(frame, self.background.luma[MEAN], self.cover)
 
     def compare(self, frame: Frame, *, map_needed: bool = True) -> None:
         """Follow the light, and set `view` and `map`."""
@@ -77,6 +86,7 @@ class Foreground:
         registered = self._register(background, frame)
         survey = background.survey(frame, self.cover)
         self.view = self._judge(survey, frame.seconds)
+        self._flicker.note(survey, frame.seconds)
         if self.view in ("dark", "covered"):
             self.map[:] = 0
             if not self.age:
@@ -182,5 +192,5 @@ class Foreground:
             self._alike_at = seconds
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds
-            return "covered"
+            return "dark" if survey.brightest < DIMMEST else "covered"
         return self._unsettled if seconds - self._moved_at < UNSETTLED_FOR_S else "ok"

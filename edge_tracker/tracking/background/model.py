@@ -21,6 +21,7 @@ _HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
 PROVEN_S = 3.0
 """A pixel that has shown its background for this long holds no ghost."""
 HASTENED_S = 100.0
+WALKING_S, WALKING_GREY, WALKING_REACH = 0.3, 15, 15
 
 
 class Survey(NamedTuple):
@@ -134,7 +135,7 @@ class Background:
     def learn(self, frame: Frame, foreground: Plane, cover: Plane, lesson: Lesson) -> None:
         background.learn(frame.y, frame.u, frame.v, foreground, cover, self.luma, self.chroma, *lesson)
         self._anchor = None
-        if self.typical is not None:
+        if self.typical is not None and lesson.turn % 4 == 0:
             proven = (self.luma[STILL] > PROVEN_S) & (self.luma[STILL] < HASTENED_S) & (foreground < 20)
             np.copyto(self.typical, self.luma[MEAN], where=proven)
 
@@ -186,6 +187,12 @@ class Background:
     def _relight(self, frame: Frame) -> None:
         """Scale each pixel by its own jump, which also lights the unseen scene behind a seated person."""
         jump = (frame.y + np.float32(4)) / (self.luma[HELD].clip(0) + 4)
+        # A walker's pixels jump because they move, so those take the jump of their surroundings.
+        walking = (self.luma[STILL] < WALKING_S) & (abs(self.luma[HELD] - self.luma[MEAN]) > WALKING_GREY)
+        near = cv2.dilate(walking.view(np.uint8), np.ones((WALKING_REACH, WALKING_REACH), np.uint8))
+        clear, reach = np.asarray(1 - near, np.float32), (4 * WALKING_REACH + 1,) * 2
+        around = cv2.blur(clear, reach)
+        np.divide(cv2.blur(jump * clear, reach), around, out=jump, where=(near > 0) & (around > 0.05))
         self.luma[MEAN] = ((self.luma[MEAN] + 4) * jump - 4).clip(0, 300)
         if self.typical is not None:
             self.typical *= jump

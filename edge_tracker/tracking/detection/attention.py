@@ -7,9 +7,8 @@ import math
 import numpy as np
 
 from edge_tracker.frame import Frame
-from edge_tracker.kernels.stirring import BLOCK
 from edge_tracker.tracking.background.stirring import Stirring
-from edge_tracker.tracking.boxes import Bounds, area, cells, grown, hull, length, nesting
+from edge_tracker.tracking.boxes import Bounds, area, grown, hull, length, nesting
 from edge_tracker.tracking.detection.network import Detection
 from edge_tracker.tracking.detection.questions import CLOSE_LENGTH, LENGTH, LENGTHS, Question, question_about
 from edge_tracker.tracking.detection.spots import Spots
@@ -19,11 +18,14 @@ from edge_tracker.tracking.layers.layer import Layer
 
 PIXELS_PER_SECOND, MOST_SAVED = 100_000, 200_000
 """Of the network's input, which bounds its cost in a crowd or a storm."""
-SPOT_PIXELS_PER_SECOND, MOST_SAVED_FOR_SPOTS = {"upright": 12_000, "overhead": 50_000}, 250_000
+SPOT_PIXELS_PER_SECOND, MOST_SAVED_FOR_SPOTS = {"upright": 12_000, "overhead": 50_000}, 200_000
 """The same for questions about spots, as long as they find nobody. Little but people stirs on a floor."""
+PATIENCE, HOPE_RETURNS_S = 12, 60.0
+"""That rate halves after this many such questions, which are forgotten over this time."""
 LONGEST_SPOT_WAIT_S = {"upright": 15.0, "overhead": 0.5}
 MOST_PIXELS, WORTH_SHARING = 224 * 160, 7000
 """In one window, and the most that it grows by to take in another question."""
+SPOT_LENGTH = 58
 MOVER_S, LEAST_MOVER = 0.18, 26
 SPOT_SIZES = 0.5, 0.22, 0.8, 0.3
 """Whoever stirs at a spot may be of any size, so these shares of the picture's height are tried in turn."""
@@ -36,18 +38,19 @@ class Attention:
         self.spots = Spots(self._stirring.blocks.shape)
         self._saved, self._saved_for_spots = float(MOST_SAVED), float(MOST_SAVED_FOR_SPOTS)
         self._seconds = self._started_at = self._spot_at = -math.inf
-        self._about_spot = False
+        self._about_spot, self._in_vain = False, 0.0
         self._closer_look: Question | None = None
 
     def start(self) -> None:
         """Everything in this frame is new, as at a start or in a new light."""
         self.spots.restart()
-        self._started_at = self._seconds
+        self._started_at, self._in_vain = self._seconds, 0.0
 
     def watch(self, layers: list[Layer], frame: Frame) -> list[Layer]:
         """Note what has stirred, and return the layers that have."""
         dt, self._seconds = min(frame.seconds - self._seconds, 1), frame.seconds
-        for_spots = SPOT_PIXELS_PER_SECOND[self._fitter.traits.kind]
+        self._in_vain *= math.exp(-dt / HOPE_RETURNS_S)
+        for_spots = SPOT_PIXELS_PER_SECOND[self._fitter.traits.kind] / (1 + (self._in_vain / PATIENCE) ** 2)
         self._saved = min(self._saved + PIXELS_PER_SECOND * dt, MOST_SAVED)
         self._saved_for_spots = min(self._saved_for_spots + for_spots * dt, MOST_SAVED_FOR_SPOTS)
         if not self._stirring.update(frame.y):
@@ -55,13 +58,14 @@ class Attention:
         blocks, stirring = self._stirring.blocks, []
         if (seen := self._fitter.picture.seen) is not None:
             blocks &= np.asarray(seen)[2::4, 2::4][: blocks.shape[0], : blocks.shape[1]]
-        free = self.spots.note(blocks, layers, frame.seconds)
+        self.spots.note(blocks, layers, frame.seconds)
         for layer in layers:
-            region, inquiry = cells(grown(layer.box, 1), BLOCK), layer.inquiry
-            if changed := np.count_nonzero(inside := blocks[region]):
-                unproven = layer.belief.in_background and not layer.id  # a passer-by must not stir it
-                inquiry.stirred += np.count_nonzero(free[region]) if unproven else changed
-                inquiry.changed, inquiry.views = inquiry.changed + changed / inside.size, 0
+            changed, size = self.spots.stirring(layer.box, frame.seconds)
+            if changed:
+                inquiry, unproven = layer.inquiry, layer.belief.in_background and not layer.id
+                # A passer-by must not bring a poster to life.
+                inquiry.stirred += self.spots.stirring(layer.box, frame.seconds, free=True)[0] if unproven else changed
+                inquiry.changed, inquiry.views = inquiry.changed + changed / size, 0
                 stirring.append(layer)
         return stirring
 
@@ -102,7 +106,9 @@ class Attention:
     def asked(self, window: Window, about: list[Layer], half_seen: list[Detection], *, found: bool) -> None:
         """`half_seen` are too small or too weak for a layer. The likeliest that stirs gets a closer look."""
         self._saved -= window.pixels
-        self._saved_for_spots -= window.pixels * (self._about_spot and not found)
+        if self._about_spot and not found:
+            self._saved_for_spots -= window.pixels
+            self._in_vain += self._fitter.traits.standing
         self.spots.asked(window.box, self._seconds, LONGEST_SPOT_WAIT_S[self._fitter.traits.kind])
         for layer in about:
             inquiry = layer.inquiry
@@ -130,5 +136,5 @@ class Attention:
         size = SPOT_SIZES[round(tries) % len(SPOT_SIZES)] * rows
         if round(tries) % 2 == 0 and (usual := self._fitter.perspective.known_height(x, y + size / 4)):
             size = min(max(usual, 0.1 * rows), rows)
-        question = Question.about((x, y, x, y + size), LENGTH, 2, 0.7 / (1 + tries / 2))
+        question = Question.about((x, y, x, y + size), SPOT_LENGTH, 2, 0.7 / (1 + tries / 2))
         return question._replace(box=(x - 0.55 * size, y - 0.8 * size, x + 0.55 * size, y + 0.95 * size))

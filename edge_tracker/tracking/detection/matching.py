@@ -43,5 +43,5 @@ def match(boxes: dict[Layer, Bounds], found: list[Detection]) -> dict[Layer, Det
 
 def are_two(box: Bounds, first: Bounds, second: Bounds) -> bool:
     """Whether a layer's box is on two people: they are side by side and alike in size, and it fits both better."""
-    distinct = nesting(first, second) < 0.55 and 0.5 < area(second) / area(first) < 2
+    distinct = nesting(first, second) < 0.65 and 0.5 < area(second) / area(first) < 2
     return distinct and nesting(box, second) > 0.5 and iou(box, hull(first, second)) > iou(box, first)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
+from edge_tracker.kernels import detections
 from edge_tracker.tracking.boxes import Bounds, cells
 
 STRIDE = 8
@@ -68,27 +70,11 @@ class Network:
     def ask(self, picture: Plane) -> Answer:
         self._net.setInput(levelled(picture))
         planes = np.asarray(self._net.forward()[0], np.float32)
-        return Answer(_decode(planes), planes)
+        return Answer(list(_decode(planes)), planes)
 
 
-def _decode(planes: NDArray[np.float32]) -> list[Detection]:
-    """Non-maximum suppression, in which the cells that agree with a peak vote on its box."""
-    rows, columns = np.nonzero(planes[PERSON] > LEAST_LOGIT)
-    if not len(rows):
-        return []
-    cells = planes[:, rows, columns]
-    centres = (np.array([columns, rows]) + 0.5) * STRIDE
-    reach = cells[SIDES] * SIDE_UNIT
-    low = centres - reach[:2]
-    high = np.maximum(centres + reach[2:], low + 1)
-    corners, areas = np.concatenate([low, high]), (high - low).prod(axis=0)
-    votes, left, found = np.exp(np.minimum(cells[PERSON], 2)), cells[PERSON].copy(), list[Detection]()
-    while left[best := int(left.argmax())] > LEAST_LOGIT and len(found) < MOST_DETECTIONS:
-        across, down = np.maximum(np.minimum(high, high[:, best, None]) - np.maximum(low, low[:, best, None]), 0)
-        iou = across * down / (areas + areas[best] - across * down)
-        weights = votes * (iou > VOTING_IOU)
-        left[iou > SAME_IOU] = LEAST_LOGIT
-        person, animal, vehicle, from_above = cells[:4, best].tolist()
-        box = tuple((corners @ weights / weights.sum()).tolist())
-        found.append(Detection(box, person, max(animal, vehicle), from_above))
-    return found
+def _decode(planes: NDArray[np.float32]) -> Iterator[Detection]:
+    peaks = detections.suppress(planes, STRIDE, SIDE_UNIT, LEAST_LOGIT, SAME_IOU, VOTING_IOU, MOST_DETECTIONS)
+    for row, column, box in peaks:
+        person, animal, vehicle, from_above = planes[: SIDES.start, row, column].tolist()
+        yield Detection(box, person, max(animal, vehicle), from_above)

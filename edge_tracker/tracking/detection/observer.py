@@ -32,8 +32,8 @@ from edge_tracker.tracking.saved_scene import SavedScene
 RESTING_S, RELIGHTING_S = 3.0, 1.0
 MOVING = 0.3
 """The share of a walker's box that stirs."""
-FLOOR_VARIANCE = 30.0
-"""A floor does not sway as leaves do. Any more variance than this is from the people who stream over it."""
+GROUND_VARIANCE = {"overhead": 30.0, "vehicle": 60.0}
+"""A floor or a road does not sway as leaves do. Any more variance than this is from the traffic over it."""
 
 
 class Observer:
@@ -53,7 +53,7 @@ class Observer:
         self.viewpoint = Viewpoint(rows, from_above=model.kind == "overhead")
         self._network, self._attention = network, Attention(self.fitter, rows, columns)
         self._relit_at = -math.inf
-        foreground.most_variance = FLOOR_VARIANCE if model.kind == "overhead" else MOST_VARIANCE
+        foreground.most_variance = GROUND_VARIANCE.get(model.kind, MOST_VARIANCE)
         self.mask(masks)
 
     def mask(self, polygons: list[NDArray[np.float64]]) -> None:
@@ -76,19 +76,14 @@ class Observer:
                 continue
             outline, presumed = background.outline(frame, foreground.map, layer.box), foreground.presumed(layer)
             stirs = outline.restless > 0.15 if stirring is None else layer in stirring
-            cues = existence.Cues(
-                self._silhouettes.log_odds(layer.body),
-                outline,
-                presumed,
-                foreground.upset,
-                stirs,
-                fitter.perspective.stature(layer.body),
-            )
+            silhouette, stature = self._silhouettes.log_odds(layer.body), fitter.perspective.stature(layer.body)
+            cues = existence.Cues(silhouette, outline, presumed, foreground.upset, stirs, stature)
             existence.weigh(layer, cues, layers, fitter.traits, frame.seconds, network=stirring is not None)
             if frame.seconds - layer.belief.stirred_at > RESTING_S:
                 existence.rest(layer)
             stride = 0.15 if layer.identity.met or len(fitter.perspective.samples) < 40 else 0.5
             clear = layer.id and layer.fit.own > 0.9 and layer.belief.silhouette > 0.7 and presumed < 0.3
+            clear = clear and (fitter.traits.standing or fitter.traits.rigid or layer.travel > 1)
             if clear and layer.distance_from(layer.motion.measured_at) >= stride:
                 if fitter.traits.standing:
                     self.viewpoint.vote_by_silhouette(layer)

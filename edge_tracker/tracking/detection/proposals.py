@@ -8,13 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from edge_tracker.frame import Frame
-from edge_tracker.kernels import search
 from edge_tracker.kernels.body import Body
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import Foreground
-from edge_tracker.tracking.boxes import Bounds, iou, nesting
+from edge_tracker.tracking.boxes import Bounds, iou, nesting, shared_area
 from edge_tracker.tracking.detection.blobs import Blob, find_blobs
-from edge_tracker.tracking.detection.guesses import guess_bodies
+from edge_tracker.tracking.detection.guesses import LYING, guess_bodies, under_detection
 from edge_tracker.tracking.detection.silhouette import Silhouettes
 from edge_tracker.tracking.layers import motion
 from edge_tracker.tracking.layers.fitting import Fitter
@@ -56,6 +55,7 @@ class Proposals:
                 if outline.is_a_mover:
                     background.hold(blob.box)
                     self.movers.append(blob.box)
+                self._lay_down(blob, layers)
                 for body, score in self._best_guesses(blob, layers):
                     if layer := self._adopt(body, score, layers, frame.seconds):
                         yield layer
@@ -73,11 +73,22 @@ class Proposals:
             if best:
                 yield best, most
 
+    def _lay_down(self, blob: Blob, layers: list[Layer]) -> None:
+        """A track whose foreground has become long and low is lying there. The network often misses that."""
+        left, top, right, bottom = blob.box
+        near = [layer for layer in layers if layer.id and shared_area(layer.box, blob.box)]
+        if not self._fitter.traits.standing or right - left < LYING * (bottom - top) or len(near) != 1:
+            return
+        (layer,), body = near, under_detection(blob.box, self._fitter)
+        misfit = layer.belief.silhouette < -1.5 and layer.fit.support < 0.5 and not layer.belief.in_background
+        if misfit and 0.5 < body.height / layer.body.height < 2:
+            self._fitter.move(layer, body, [])
+            motion.adopt_build(layer, self._fitter.perspective)
+            motion.halt(layer)
+
     def _settle(self, body: Body, known: list[Body]) -> bool:
         fitter = self._fitter
-        fitter.patch.sample(fitter.picture, body, known, 4, 1)
-        search.shift(fitter.patch, body, None, 0, 0.03, 2, 2)
-        fitter.place(body, known, 3, tie=300)
+        fitter.settle(body, known)
         _, own, filled = fitter.patch.measure(body.pose, SILHOUETTE)
         return own > LEAST_OWN and filled > LEAST_SUPPORT * own and body.height >= fitter.traits.shortest
 

@@ -14,10 +14,10 @@ LENGTH, LENGTH_IN_A_CROWD, CLOSE_LENGTH = 72.0, 80.0, 112.0
 LENGTHS, MOST_ZOOM, MARGIN = (44.0, 140.0), 2.8, 0.17
 OTHER_VIEWS = 1.0, 1.45, 0.75
 """The scales at which it tries again after a miss."""
-NEW_S, DOUBTFUL_S, FROM_ABOVE_S, CHANGING_S, FIDGETING_S, CLEAR_S = 0.18, 0.3, 0.35, 0.4, 1.5, 6.0
+NEW_S, DOUBTFUL_S, FROM_ABOVE_S, CHANGING_S, FIDGETING_S, CLEAR_S = 0.18, 0.3, 0.35, 0.4, 1.5, 10.0
 """Between two questions about a layer."""
 WHOLE_SILHOUETTE, WIDEST, LONGEST_WINDOW = 2.5, 3.0, 160
-HOPELESS = -2.0
+HOPELESS, YOUNG_S, LATELY_PLAIN_S = -2.0, 4.0, 2.5
 SMALLEST_TRAVELLER = 24
 
 
@@ -37,13 +37,14 @@ class Question(NamedTuple):
 
 def question_about(layer: Layer, layers: list[Layer], traits: Traits, seconds: float) -> Question | None:
     inquiry, belief, fit = layer.inquiry, layer.belief, layer.fit
-    if not _has_news(layer):
-        return None
     overdue = (seconds - max(inquiry.asked_at, layer.born - NEW_S / 2)) / _interval(layer, traits)
-    if overdue < 0.4:
+    if overdue < 0.4 or not _has_news(layer):
         return None
     shown = LENGTH_IN_A_CROWD if fit.own < 0.85 * fit.in_view else LENGTH
-    if belief.in_background and belief.log_odds < existence.SURE:
+    may_be_two = (
+        traits.standing and belief.silhouette < WHOLE_SILHOUETTE and seconds - layer.born < YOUNG_S and _travels(layer)
+    )
+    if may_be_two or (belief.in_background and belief.log_odds < existence.SURE):
         shown = CLOSE_LENGTH
     worth = 0.7 if layer.id else 1 + max(belief.log_odds, 0) / 3
     worth *= (0.2 + min(layer.pace * layer.travel, 1)) * fit.in_view
@@ -79,6 +80,10 @@ def _interval(layer: Layer, traits: Traits) -> float:
         return FROM_ABOVE_S
     if belief.log_odds + belief.unseen < existence.SURE or fit.support < 0.3:
         return DOUBTFUL_S * (1 + belief.misses / 4)
+    if belief.plain_at < layer.born and belief.weighed_at - layer.born < YOUNG_S:  # it may be two, or a duplicate
+        return CHANGING_S * max(1, layer.inquiry.asks / 4)
+    if belief.weighed_at - belief.plain_at < LATELY_PLAIN_S:
+        return CLEAR_S
     if belief.silhouette > 1 and not belief.in_background:
         return CLEAR_S if belief.silhouette > 2.5 or fit.own < 0.85 * fit.in_view else FIDGETING_S
     return CHANGING_S if layer.inquiry.changed > 1 or belief.misses in (1, 2) else FIDGETING_S

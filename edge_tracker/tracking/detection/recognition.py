@@ -14,7 +14,6 @@ from edge_tracker.tracking.boxes import (
     blended,
     clipped,
     completed,
-    grown,
     iou,
     length,
     nesting,
@@ -24,18 +23,19 @@ from edge_tracker.tracking.detection import matching
 from edge_tracker.tracking.detection.attention import Attention
 from edge_tracker.tracking.detection.guesses import under_detection, whole_body
 from edge_tracker.tracking.detection.network import Detection, Network
+from edge_tracker.tracking.detection.questions import YOUNG_S
 from edge_tracker.tracking.detection.window import Window
 from edge_tracker.tracking.existence import Verdict, ramp
 from edge_tracker.tracking.layers import motion
-from edge_tracker.tracking.layers.colours import SAME_LOOK, look_distance
+from edge_tracker.tracking.layers.colours import SAME_LOOK, look_distance, overall
 from edge_tracker.tracking.layers.fitting import Fitter
 from edge_tracker.tracking.layers.layer import Layer
 
 JUDGED_LENGTHS = 22.0, 230.0
 """In the input: the people that the network can be trusted to see."""
-BIRTH_LEAD, BIRTH_LEAD_IN_COMPANY, SPLIT_LEAD, PRESUMING_LEAD, MEASURING_LEAD = 0.1, 0.5, 0.4, 0.4, 0.8
+BIRTH_LEAD, BIRTH_LEAD_IN_COMPANY, SPLIT_LEAD, PRESUMING_LEAD = 0.1, 0.5, 0.7, 0.4
 """How far above the logit of even odds a detection must be, for each use."""
-HALF_SEEN_LOGIT, WELL_SEEN_LENGTH = -1.1, 85
+HALF_SEEN_LOGIT, WELL_SEEN_LENGTH, SMALLEST_HALF_SEEN = -1.1, 85, 36
 FIRST_NEWS, ENOUGH_STIRRING = 0.8, 3.0
 """What a first sight counts for, and the blocks that must stir for a later one to count in full."""
 DETECTED_RANK = 1e12
@@ -45,7 +45,7 @@ NESTED = 0.7
 IN_BACKGROUND, FADING = 0.5, 0.35
 """With less support than this, the background may hold the person."""
 SLOW_PACE = 0.3
-ANCHOR_GAIN, POOR_SILHOUETTE = 0.85, (1.5, -0.5)
+ANCHOR_GAIN, POOR_SILHOUETTE, LATELY_PLAIN_S = 0.85, (1.5, -0.5), (1.5, 4.0)
 """Foreground with the right shape places a layer better than the network does."""
 
 
@@ -84,13 +84,16 @@ class Recognition:
             verdict = self._verdict(layer)
             if first:
                 self._anchor(layer, first, layers)
-                self._measure(layer, first)
             existence.hear(layer, verdict, self._fitter.traits)
         half_seen = []
         for one in unclaimed:
             if newcomer := self._start(one, layers + born):
                 born.append(newcomer)
-            elif one.person > HALF_SEEN_LOGIT and length(one.box) * window.zoom < WELL_SEEN_LENGTH and window.zoom < 2:
+            elif (
+                one.person > HALF_SEEN_LOGIT
+                and length(one.box) > SMALLEST_HALF_SEEN
+                and (length(one.box) * window.zoom < WELL_SEEN_LENGTH or self._is_cut(one.box))
+            ):
                 half_seen.append(one)
         self._attention.asked(window, judged + born, half_seen, found=bool(born))
         return born
@@ -120,7 +123,10 @@ class Recognition:
     def _anchor(self, layer: Layer, found: Detection, layers: list[Layer]) -> None:
         """Draw a layer towards its detection. Of someone half hidden, that has the place but not the size."""
         fit, fitter, presumed = layer.fit, self._fitter, self._foreground.presumed(layer)
-        poor = max(ramp(layer.belief.silhouette, *POOR_SILHOUETTE), presumed)
+        lately = ramp(self._frame.seconds - layer.belief.plain_at, *LATELY_PLAIN_S) if fit.support > 0.4 else 1
+        poor = max(ramp(layer.belief.silhouette, *POOR_SILHOUETTE) * lately * fitter.traits.standing, presumed)
+        if self._is_on_a_part(layer, found):
+            poor = 1
         if self._is_unseen(layer, found):
             self._presume(under_detection(completed(found.box, layer.box, self._window.box), fitter))
             existence.presume(layer)
@@ -133,6 +139,12 @@ class Recognition:
         fitter.move(layer, body, [other.body for other in layers])
         motion.adopt_build(layer, fitter.perspective)
 
+    def _is_on_a_part(self, layer: Layer, found: Detection) -> bool:
+        """A torso or a pair of legs can have the silhouette of a small person."""
+        box = clipped(layer.box, self._window.box)
+        clear = layer.fit.own > 0.9 * layer.fit.in_view and self._frame.seconds - layer.born < YOUNG_S
+        return clear and nesting(box, found.box) > 0.85 and length(found.box) > 1.45 * length(box)
+
     def _is_unseen(self, layer: Layer, found: Detection) -> bool:
         """Whether the network sees someone at rest whom the foreground has lost."""
         if layer.fit.support > IN_BACKGROUND or layer.pace > SLOW_PACE:
@@ -143,13 +155,6 @@ class Recognition:
         # If an older background shows the same, it is a coat or a poster that they stood before.
         fading = layer.id and layer.fit.support < FADING and found.person > self._even - PRESUMING_LEAD
         return bool(fading) and not presumed and not self._in_background(found)
-
-    def _measure(self, layer: Layer, found: Detection) -> None:
-        """Learn heights from walkers whose foreground is too poor to teach them."""
-        walking = layer.id and layer.pace > SLOW_PACE and layer.belief.silhouette < 0.7
-        whole = completed(found.box, grown(found.box, 1), self._window.box) == found.box
-        if walking and whole and found.person > self._even + MEASURING_LEAD:
-            self._fitter.perspective.add(under_detection(found.box, self._fitter), layer.id)
 
     def _second(self, box: Bounds, first: Detection, unclaimed: list[Detection]) -> Detection | None:
         sure = (one for one in unclaimed if min(one.person, first.person) > self._even + SPLIT_LEAD)
@@ -191,6 +196,7 @@ class Recognition:
             self._presume(body)
             layer = fitter.start(body, others, seconds)
             existence.presume(layer)
+        motion.distrust_place(layer)
         self._first_sight(layer, found, lively)
         return layer if layer.belief.log_odds > 0 else None
 
@@ -226,6 +232,8 @@ class Recognition:
 
 def _sameness(layer: Layer, host: Layer) -> float:
     """How surely an undetected layer within someone's box is only them again, and not someone behind them."""
-    distance = look_distance(layer.identity.signature or layer.fit.look.signature(), host.fit.look.signature())
+    own, hosts = layer.identity.signature or layer.fit.look.signature(), host.fit.look.signature()
+    distance = min(look_distance(own, hosts), look_distance(overall(own), overall(hosts)))
     young_twin = ramp(distance / SAME_LOOK, 0.8, 0.3) * ramp(layer.belief.weighed_at - layer.born, 8, 3)
-    return max(layer.fit.own, young_twin, 0.01)
+    whole_before = ramp(layer.belief.weighed_at - layer.belief.plain_at, 8, 3)
+    return max(max(layer.fit.own, young_twin) * (1 - 0.85 * whole_before), 0.01)

@@ -1,4 +1,4 @@
-"""Places that stir with no track on them. Someone may be there whom the background holds, or hides."""
+"""When each block of the picture last stirred. Where no track accounts for that, the background may hide someone."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from edge_tracker.frame import Plane
+from edge_tracker.kernels.regions import Grid
 from edge_tracker.kernels.stirring import BLOCK
-from edge_tracker.tracking.boxes import Bounds, cells, grown, length
+from edge_tracker.tracking.boxes import Bounds, cells, length
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.layers.traits import Traits
 
@@ -24,101 +24,103 @@ TRAIL_PACE, TRAIL_STEP, TRAIL_LENGTH = 0.3, 0.2, {"upright": 0.4, "overhead": 1.
 LEAST_BLOCKS = 3
 """Near each other. One that has plainly stirred counts for four."""
 NEIGHBOURHOOD = np.ones((5, 3), np.uint8)
+NEVER = -1e30
+SLIGHTLY, PLAINLY = 1, 2
 
 
 class Spots:
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self._stirred_at = np.full(shape, -np.inf)
-        """When each block last stirred under no track."""
-        self._plainly_at, self._active_at, self._passed_at, self._due_at = np.full((4, *shape), -np.inf)
-        self._waiting, self._tries = np.zeros(shape, bool), np.zeros(shape)
-        self._tried_at = self._last_stir = -math.inf
+        def grid(value: float = NEVER) -> Grid:
+            return Grid(np.full(shape, value), BLOCK)
+
+        self._stirred, self._plainly = grid(), grid()
+        self._free, self._plainly_free = grid(), grid()
+        """The same times, for stirring that no track accounts for."""
+        self._passed, self._settled, self._due, self._tries = grid(), grid(), grid(), grid(0.0)
+        """When a track was last near; up to when stirring needs no question; when the next may be, and their number."""
+        self._tried_at = self._free_at = -math.inf
 
     def restart(self) -> None:
-        self._due_at[:], self._tries[:] = -np.inf, 0
+        self._due.values[:], self._tries.values[:] = NEVER, 0
 
-    def note(self, blocks: Plane, layers: list[Layer], seconds: float) -> NDArray[np.bool_]:
-        """Take the blocks that have just stirred, and return those that no track accounts for."""
+    def note(self, blocks: Plane, layers: list[Layer], seconds: float) -> None:
+        """Take the blocks that have just stirred."""
         for layer in layers:
-            if layer.id:
-                reach = WAKE * layer.body.height * min(0.3 + 2 * layer.pace, 1) + BLOCK / 2
-                region = cells(grown(layer.box, reach), BLOCK)
-                self._passed_at[region], self._tries[region], self._due_at[region] = seconds, 0, seconds
-        free: NDArray[np.bool_] = (blocks > 0) & (self._passed_at < seconds - WAKE_S)
-        self._active_at[plain := blocks > 1] = seconds
-        if free.any():
-            self._stirred_at[free], self._last_stir = seconds, seconds
-            self._plainly_at[free & plain] = seconds
-            self._waiting |= free
-            for layer in layers:
-                if layer.id or layer.belief.log_odds > 0:
-                    self._waiting[cells(grown(layer.box, WAKE * layer.body.height), BLOCK)] = False
-        return free
+            box, wake = layer.box, WAKE * layer.body.height
+            if layer.id or (layer.belief.was_other and layer.moving):
+                reach = wake * min(0.3 + 2 * layer.pace, 1) + BLOCK / 2
+                self._passed.fill(box, reach, seconds)
+                self._due.fill(box, reach, seconds)
+                self._tries.fill(box, reach, 0)
+                wake = max(wake, reach)
+            if layer.id or layer.belief.log_odds > 0:
+                self._settled.fill(box, wake, seconds)
+        self._stirred.stamp(blocks, SLIGHTLY, seconds)
+        self._plainly.stamp(blocks, PLAINLY, seconds)
+        if self._free.stamp(blocks, SLIGHTLY, seconds, self._passed, seconds - WAKE_S):
+            self._plainly_free.stamp(blocks, PLAINLY, seconds, self._passed, seconds - WAKE_S)
+            self._free_at = seconds
+
+    def stirring(self, box: Bounds, seconds: float, *, free: bool = False) -> tuple[int, int]:
+        """How many blocks of a box have just stirred, and how many it has."""
+        return (self._free if free else self._stirred).count(box, 1, seconds)
 
     def recent(self, box: Bounds, seconds: float) -> int:
-        """How many blocks of a box have lately stirred."""
-        return _count(self._stirred_at, box, seconds - RECENT_S)[0]
+        """How many blocks of a box have lately stirred under no track."""
+        return self._free.count(box, 0, seconds - RECENT_S)[0]
 
     def activity(self, box: Bounds, seconds: float) -> float:
         """The share of a box that has lately and plainly stirred, under a track or not."""
-        active, size = _count(self._active_at, box, seconds - RECENT_S)
+        active, size = self._plainly.count(box, 0, seconds - RECENT_S)
         return active / (size + 4)
 
     def liveliness(self, box: Bounds, seconds: float) -> float:
-        """The share of a box that has lately and plainly stirred, less that of its surroundings. Wind moves both."""
-        box, since = grown(box, BLOCK / 2), seconds - RECENT_S
-        inside, size = _count(self._plainly_at, box, since)
-        around, whole = _count(self._plainly_at, grown(box, max(0.4 * length(box), 2 * BLOCK)), since)
+        """The same under no track, less the share of its surroundings. Wind moves both."""
+        since, margin = seconds - RECENT_S, BLOCK / 2
+        inside, size = self._plainly_free.count(box, margin, since)
+        around, whole = self._plainly_free.count(box, margin + max(0.4 * (length(box) + BLOCK), 2 * BLOCK), since)
         return inside / (size + 4) - 1.5 * (around - inside) / (whole - size + 1)
 
     def trail(self, layer: Layer, traits: Traits) -> Iterator[tuple[float, Bounds]]:
         """Where a new track was before it had a layer, latest first: straight back, as far as the picture stirred."""
         if not layer.motion.path or layer.pace < TRAIL_PACE or layer.travel < TRAIL_STEP:
             return
-        (since, first), (x, y) = layer.motion.path[0], layer.motion.origin
+        (since, (left, top, right, bottom)), (x, y) = layer.motion.path[0], layer.motion.origin
         for step in range(1, round(TRAIL_LENGTH[traits.kind] / TRAIL_STEP) + 1):
-            right, down = (step * TRAIL_STEP / layer.travel * way for way in (x - layer.body.x, y - layer.body.y))
-            box = first[0] + right, first[1] + down, first[2] + right, first[3] + down
-            seconds, core = (
+            across, down = (step * TRAIL_STEP / layer.travel * way for way in (x - layer.body.x, y - layer.body.y))
+            box, seconds = (
+                (left + across, top + down, right + across, bottom + down),
                 since - step * TRAIL_STEP / layer.pace,
-                grown(box, -0.2 * min(box[2] - box[0], box[3] - box[1])),
             )
-            stirred, blocks = _count(self._stirred_at, core, seconds - 0.5)
+            stirred, blocks = self._free.count(box, -0.2 * min(right - left, bottom - top), seconds - 0.5)
             if stirred <= blocks / 2:
                 return
             yield seconds, box
 
     def liveliest(self, seconds: float) -> tuple[float, float, float] | None:
         """Its x and y, and how often it has been asked about in vain."""
-        if seconds - self._last_stir > FORGOTTEN_S:
+        since = seconds - FORGOTTEN_S
+        if self._free_at < since:
             return None
-        self._waiting &= self._stirred_at > np.maximum(self._passed_at, seconds - FORGOTTEN_S)
-        if not (due := self._waiting & (self._due_at <= seconds)).any():
+        due = (self._free.values > np.maximum(self._settled.values, since)) & (self._due.values <= seconds)
+        if not due.any():
             return None
-        strength = due * (1 + np.uint8(3) * (self._plainly_at > seconds - FORGOTTEN_S))
-        near = cv2.boxFilter(strength, -1, (3, 5), normalize=False, borderType=cv2.BORDER_CONSTANT)
-        worth = near * (due & (near >= LEAST_BLOCKS)) / (1 + self._tries)
+        strength = due * (1 + np.uint8(3) * (self._plainly_free.values > since))
+        near = cv2.boxFilter(strength, -1, NEIGHBOURHOOD.shape[::-1], normalize=False, borderType=cv2.BORDER_CONSTANT)
+        worth = near * (due & (near >= LEAST_BLOCKS)) / (1 + self._tries.values)
         row, column = divmod(int(worth.argmax()), worth.shape[1])
-        return (
-            ((column + 0.5) * BLOCK, (row + 0.5) * BLOCK, float(self._tries[row, column]))
-            if worth[row, column]
-            else None
-        )
+        if not worth[row, column]:
+            return None
+        return (column + 0.5) * BLOCK, (row + 0.5) * BLOCK, float(self._tries.values[row, column])
 
     def asked(self, box: Bounds, seconds: float, longest_wait: float) -> None:
         region = cells(box, BLOCK)
-        if (waiting := self._waiting[region]).any():
-            self._tries *= math.exp((self._tried_at - seconds) / FORGIVEN_S)
-            self._tried_at, tries = seconds, self._tries[region]
+        waiting = self._free.values[region] > np.maximum(self._settled.values[region], seconds - FORGOTTEN_S)
+        self._settled.fill(box, 0, seconds)
+        if waiting.any():
+            self._tries.values[:] *= math.exp((self._tried_at - seconds) / FORGIVEN_S)
+            self._tried_at, tries = seconds, self._tries.values[region]
             near = cv2.dilate(waiting.view(np.uint8), NEIGHBOURHOOD).astype(bool)
-            self._due_at[region][near] = seconds + np.minimum(
-                FIRST_WAIT_S * BACKING_OFF ** tries[near].clip(0, 20), longest_wait
-            )
+            wait = FIRST_WAIT_S * BACKING_OFF ** np.minimum(tries[near], 20)
+            self._due.values[region][near] = seconds + np.minimum(wait, longest_wait)
             tries[near] += 1
-            waiting[:] = False
-
-
-def _count(times: NDArray[np.float64], box: Bounds, since: float) -> tuple[int, int]:
-    """How many of a box's blocks have a later time, and how many it has."""
-    region = times[cells(box, BLOCK)]
-    return int(np.count_nonzero(region > since)), region.size

@@ -34,4 +34,4 @@ def distinctness(signature: Signature) -> float:
         for luma, weight in zip(signature[::4], signature[3::4], strict=True)
         for value in (luma, *mean[1:3], weight)
     ]
-    return min(look_distance(signature, one_hue), look_distance(signature, mean * 4) / 2)
+    return min(look_distance(signature, one_hue), look_distance(signature, mean * 4) / 1.7)

@@ -71,6 +71,12 @@ class Fitter:
             if layer.fit.support > 0.25:
                 layer.fit.look.learn(self.patch, layer.body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
 
+    def settle(self, body: Body, others: list[Body]) -> None:
+        """Search round a rough guess, and fit it. `patch` then holds its cells."""
+        self.patch.sample(self.picture, body, others, 4, 1)
+        search.shift(self.patch, body, None, 0, 0.03, 2, 2)
+        self.place(body, others, 3, tie=300)
+
     def place(self, body: Body, others: list[Body], steps: int, tie: float) -> None:
         """Fit a body with no past, on shape alone. `patch` then holds its cells."""
         self.patch.sample(self.picture, body, others)
@@ -119,6 +125,12 @@ class Fitter:
         """The colours under `body` in this frame alone. `patch` then holds its cells."""
         self.patch.sample(self.picture, body, others)
         return Wsl(self.patch, body.pose).signature()
+
+    def fitted_signature(self, layer: Layer, bodies: list[Body]) -> Signature:
+        """The colours under a fresh fit, since a newcomer's own is still rough."""
+        body, others = layer.body.copy(), [other for other in bodies if other is not layer.body]
+        self.place(body, others, 5, tie=30)
+        return self.signature(body, others)
 
     def _search(self, layer: Layer, bodies: list[Body], seconds: float) -> None:
         body = layer.body

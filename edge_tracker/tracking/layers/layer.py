@@ -49,6 +49,8 @@ class Motion:
     vy: float = 0.0
     spin: float = 0.0
     heading: float = 0.0
+    since: float | None = 0.0
+    """How long after its birth its course begins. None while it is where the network put it, which is only rough."""
     on_course: bool = False
     """It stands clear and was found where it was expected, so the next frame needs no search."""
     stature: float = 1.0
@@ -72,14 +74,20 @@ class Belief:
     """What the log odds have lost while it was out of sight. They get it back when it is seen."""
     silhouette: float = 0.0
     """The recent log odds that its foreground is one whole object of the right kind and size."""
+    plain_at: float = -math.inf
+    """When its foreground last plainly had the right shape."""
     part_at: float = -math.inf
     """When it last might have been a piece of a larger layer."""
     detected_at: float = -math.inf
     detected_place: tuple[float, float] = (math.inf, math.inf)
     detections: int = 0
     """How often the network has seen it just after it stirred."""
+    proven: bool = False
+    """It has plainly been a person, and nobody has walked out of it since."""
     last_answer: float = -math.inf
     """The network's latest logit for it."""
+    was_other: bool = False
+    """The network has taken it for an animal or a vehicle."""
     misses: int = 0
     """Since the network last saw it."""
     in_background: bool = False
@@ -127,11 +135,8 @@ class Layer:
     identity: Identity = field(default_factory=Identity)
     id: int = 0
     """0 until it is confirmed."""
-
-    @property
-    def pace(self) -> float:
-        """Body heights per second."""
-        return math.hypot(self.motion.vx, self.motion.vy) / self.body.height
+    pace: float = 0.0
+    """Body heights per second. Written by `motion`."""
 
     @property
     def moving(self) -> bool:

@@ -51,15 +51,20 @@ def predict(layer: Layer, traits: Traits, perspective: Perspective, dt: float) -
 def correct(layer: Layer, predicted: Body, traits: Traits, seconds: float, dt: float) -> None:
     """Update the velocities, as far as the layer was seen. A young layer takes the mean of its steps so far."""
     body, motion, fit = layer.body, layer.motion, layer.fit
+    if motion.since is None:
+        motion.since, motion.origin = seconds - layer.born, (body.x, body.y)
+        motion.path.clear()
+        return
     right, down = body.x - predicted.x, body.y - predicted.y
     clear = fit.own > 0.85 and fit.support > 0.55 and layer.id > 0 and seconds - layer.born > 0.7
     motion.on_course = clear and math.hypot(right, down) < ON_COURSE * body.height and layer.pace * dt < 0.2
     seen = min(1, 2 * fit.own * fit.support + 0.1)
-    gain = seen * max(1 - math.exp(-dt / VELOCITY_MEMORY_S), dt / max(seconds - layer.born, dt)) / dt
+    gain = seen * max(1 - math.exp(-dt / VELOCITY_MEMORY_S), dt / max(seconds - layer.born - motion.since, dt)) / dt
     motion.vx += gain * right
     motion.vy += gain * down
     if traits.rigid:
         motion.spin += (body.angle - predicted.angle - motion.spin * dt) / SPIN_MEMORY_S
+    layer.pace = math.hypot(motion.vx, motion.vy) / body.height
     if layer.moving:
         motion.heading = math.degrees(math.atan2(motion.vx, -motion.vy)) % 360
 
@@ -90,12 +95,17 @@ def jump(layer: Layer, body: Body) -> None:
 def accompany(twin: Layer, layer: Layer) -> None:
     """Give a new layer the course of the one that it has come along with."""
     motion, shift = layer.motion, np.subtract(twin.box, layer.box)
-    twin.motion.vx, twin.motion.vy, twin.born = motion.vx, motion.vy, layer.born
+    twin.motion.vx, twin.motion.vy, twin.pace, twin.born = motion.vx, motion.vy, layer.pace, layer.born
     twin.motion.path.extend((at, tuple((box + shift).tolist())) for at, box in motion.path)
 
 
+def distrust_place(layer: Layer) -> None:
+    """Its next move will be the fit finding it, and no step of its own."""
+    layer.motion.since = None
+
+
 def halt(layer: Layer) -> None:
-    layer.motion.vx = layer.motion.vy = 0.0
+    layer.motion.vx = layer.motion.vy = layer.pace = 0.0
 
 
 def carry(layers: list[Layer], warp: Homography) -> None:

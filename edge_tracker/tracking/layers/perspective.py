@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.heights import HeightPlane
 
 CAPACITY = 240
 SAMPLES_PER_PERSON = 6
@@ -32,7 +33,8 @@ class Perspective:
         """How much taller a person gets for each step that their middle moves down the picture."""
         self._unit = picture_height
         self._plane = (0.0, 0.0, 0.0)
-        self._covariance = (0.0,) * 6
+        self.at = HeightPlane(self._unit, MIDDLE).at
+        """From a foot position to the usual height there, and the spread of its logarithm."""
         self._spread = math.inf
         self._fresh = 0
 
@@ -62,10 +64,10 @@ class Perspective:
             weight = witness / (1 + (error / (2 * spread)) ** 2) ** 2
             spread = math.sqrt((2 * weight @ error**2 + 2 * 0.2**2) / (weight.sum() + 2))
         self._plane = tuple(plane.tolist())
-        self._covariance = tuple(covariance[np.triu_indices(3)].tolist())
         slope = min(float(plane[2]), 1)
         self.growth = slope / (1 - slope / 2)
         self._spread = max(spread, LEAST_SPREAD)
+        self.at = HeightPlane(self._unit, MIDDLE, self._plane, covariance[np.triu_indices(3)].tolist(), self._spread).at
         self.stretch = math.exp(weight @ np.log(stretch) / (weight.sum() + 2))
 
     def restore(self, samples: NDArray[np.float32]) -> None:
@@ -78,6 +80,7 @@ class Perspective:
     def forget(self) -> None:
         self.samples.clear()
         self.stretch, self.growth, self._plane = 1.0, 0.0, (0.0, 0.0, 0.0)
+        self.at = HeightPlane(self._unit, MIDDLE).at
 
     def heights(self, rows: int, columns: int) -> NDArray[np.float32] | None:
         """For each foot position, once there is anything to go by."""
@@ -99,14 +102,3 @@ class Perspective:
         """0 where it is not known."""
         height, spread = self.at(x, foot)
         return height if spread < KNOWN_SPREAD else 0
-
-    def at(self, x: float, foot: float) -> tuple[float, float]:
-        """The height in pixels of a person standing here, and the standard deviation of its logarithm."""
-        u, v = x / self._unit - MIDDLE[0], foot / self._unit - MIDDLE[1]
-        a, b, c = self._plane
-        height = a + b * u + c * v
-        if height < 0.02:
-            return 0.02 * self._unit, math.inf
-        aa, ab, ac, bb, bc, cc = self._covariance
-        variance = aa + bb * u * u + cc * v * v + 2 * (ab * u + ac * v + bc * u * v)
-        return height * self._unit, math.sqrt(self._spread**2 + 3 * variance / height**2)
