@@ -44,7 +44,7 @@ cdef class Grid:
         return found, max(s.right - s.left, 0) * max(s.bottom - s.top, 0)
 
     def stamp(self, const uint8_t[:, ::1] levels, int least, double value, Grid unless=None, double since=0):
-        """Write `value` where `levels` reach `least`, but not where `unless` holds `since` or more. Return how often."""
+        """Write `value` where `levels` reach `least`, except where `unless` holds `since` or more. Count them."""
         cdef Py_ssize_t x, y, found = 0
         for y in range(self.cells.shape[0]):
             for x in range(self.cells.shape[1]):
