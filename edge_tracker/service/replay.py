@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -49,6 +50,7 @@ def replay(
     `start` is the Unix time of the first frame.
     """
     ids, origin, recording = EventIds(), time.time() if start is None else start, None
+    views: Counter[str] = Counter()
     with ExitStack() as stack:
         outputs = [stack.enter_context(_mot_file(mot))] if mot else []
         outputs += [stack.enter_context(_rendering(render, pipeline, fps))] if render else []
@@ -71,12 +73,18 @@ def replay(
 
         for number, frame in enumerate(frames, 1):
             tracks, events = pipeline.step(frame)
+            views[pipeline.tracker.view] += 1
             if recording:
                 recording.watch(frame, pipeline.tracker.view)
             report(events)
             for output in outputs:
                 output(number, frame, tracks)
         report(pipeline.finish())
+    for view, blind in views.items():
+        if view != "ok":
+            print(
+                f"Nothing was counted in {blind} of {views.total()} frames: their status was {view}.", file=sys.stderr
+            )
 
 
 @contextmanager

@@ -46,6 +46,15 @@ def test_a_folder_of_images_is_tracked_at_the_given_rate(track, walk_video, tmp_
     assert [event["stream_seconds"] for event in events if "line" in event] == [pytest.approx(3.36, abs=0.2)]
 
 
+def test_a_recording_too_dark_to_count_is_not_taken_for_an_empty_one(track, tmp_path):
+    (tmp_path / "images").mkdir()
+    for number in range(30):
+        cv2.imwrite(f"images/{number}.png", np.zeros((120, 160, 3), np.uint8))
+    code, out, err = track("images", "--fps", 10)
+    assert (code, out) == (0, "")
+    assert "of 30 frames: their status was dark" in err
+
+
 def test_a_recording_is_counted_once_and_ids_never_repeat(track, walk_video, tmp_path):
     def add(*start):
         code, out, err = track(walk_video, "--config", "door.toml", "--state", "s", *start)
