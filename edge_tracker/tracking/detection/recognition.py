@@ -127,7 +127,7 @@ class Recognition:
         poor = max(ramp(layer.belief.silhouette, *POOR_SILHOUETTE) * lately * fitter.traits.standing, presumed)
         if self._is_on_a_part(layer, found):
             poor = 1
-        if self._is_unseen(layer, found):
+        if self._is_unseen(layer, found, presumed=presumed > 0.3):
             self._presume(under_detection(completed(found.box, layer.box, self._window.box), fitter))
             existence.presume(layer)
             poor = 1
@@ -145,11 +145,11 @@ class Recognition:
         clear = layer.fit.own > 0.9 * layer.fit.in_view and self._frame.seconds - layer.born < YOUNG_S
         return clear and nesting(box, found.box) > 0.85 and length(found.box) > 1.45 * length(box)
 
-    def _is_unseen(self, layer: Layer, found: Detection) -> bool:
+    def _is_unseen(self, layer: Layer, found: Detection, *, presumed: bool) -> bool:
         """Whether the network sees someone at rest whom the foreground has lost."""
         if layer.fit.support > IN_BACKGROUND or layer.pace > SLOW_PACE:
             return False
-        young, presumed = self._foreground.age < YOUTH_S, self._foreground.presumed(layer) > 0.3
+        young = self._foreground.age < YOUTH_S
         if found.person > self._even + PRESUMING_LEAD and (presumed or (young and self._in_background(found))):
             return True
         # If an older background shows the same, it is a coat or a poster that they stood before.
