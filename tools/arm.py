@@ -77,6 +77,7 @@ def build(arch: str, folder: Path) -> str:
         settings["CFLAGS"] += f" -I{headers}/python{PYTHON} -idirafter {headers}"
         settings["SETUPTOOLS_EXT_SUFFIX"] = f".cpython-{PYTHON.replace('.', '')}-{compiler}.so"
     command = [sys.executable, "setup.py", "-q", "build", f"--build-base={folder}.temp", f"--build-lib={folder}"]
+    command += ["build_ext", "--parallel=1"]  # two compilers would cut into each other's lines of the report
     done = subprocess.run(command, cwd=CHECKOUT, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{done.stderr}\n{arch}: the kernels do not compile")
