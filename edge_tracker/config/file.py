@@ -25,7 +25,7 @@ from pydantic import (
 )
 
 from edge_tracker.config.names import default_name
-from edge_tracker.config.settings import Broker, Settings
+from edge_tracker.config.settings import MOST_IN_ROOM, Broker, Settings
 from edge_tracker.config.values import (
     LONGEST_NAME,
     AnchorName,
@@ -54,7 +54,7 @@ from edge_tracker.tracking.layers.shapes import BUILT_IN
 
 MOST_BYTES = 256 << 10
 MOST_ZONES, MOST_LINES, MOST_MASKS = 64, 16, 32
-MOST_OTHERS, MOST_IN_ROOM = 512, 1_000_000
+MOST_OTHERS = 512
 PLAIN_PORT, TLS_PORT = 1883, 8883
 
 

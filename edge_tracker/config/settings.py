@@ -9,6 +9,8 @@ from edge_tracker.counting import Layout
 from edge_tracker.history.retention import Retention
 from edge_tracker.sources.source import Source
 
+MOST_IN_ROOM = 1_000_000
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Broker:

@@ -67,6 +67,7 @@ def test_a_live_camera_is_reloaded_covered_and_killed(tmp_path, broker, empty_ro
         (tmp_path / "config.toml").write_text(config + MIDDLE)
         process.send_signal(signal.SIGHUP)
         heard.until("state", status="ok", zones={"middle": {"count": 0, "dwell_seconds": 0}})
+        assert "pydantic" not in Path(f"/proc/{process.pid}/maps").read_text()
 
         empty_room.show([np.zeros((288, 384, 3), np.uint8)])
         heard.until("state", status="dark", count=None)
@@ -91,6 +92,26 @@ def test_sighup_is_caught_while_the_daemon_starts(tmp_path, empty_room):
         eventually(lambda: "reloading" in (tmp_path / "log").read_text())
         process.terminate()
         assert process.wait(60) == 0
+
+
+def test_a_reload_that_hangs_or_is_killed_holds_up_neither_counting_nor_a_stop(tmp_path, broker, empty_room):
+    heard = broker.listen()
+    with service(tmp_path, empty_room.section + broker.section) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        heard.until("state", status="ok")
+        (tmp_path / "config.toml").unlink()
+        os.mkfifo(tmp_path / "config.toml")
+        process.send_signal(signal.SIGHUP)
+        os.kill(int(eventually(children.read_text)), signal.SIGKILL)
+        eventually(lambda: "the config from before stays in use" in (tmp_path / "log").read_text())
+
+        process.send_signal(signal.SIGHUP)
+        reader = int(eventually(children.read_text))
+        empty_room.show([np.zeros((288, 384, 3), np.uint8)])
+        heard.until("state", status="dark")
+        process.terminate()
+        assert process.wait(60) == 0
+    assert not Path(f"/proc/{reader}").exists()
 
 
 def test_blocked_output_stops_neither_counting_nor_sigterm_and_loses_no_event(tmp_path, walk_video, empty_room):

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from edge_tracker import __version__
-from edge_tracker.config import MOST_IN_ROOM
 from edge_tracker.config.names import slug, topic
-from edge_tracker.config.settings import Settings
+from edge_tracker.config.settings import MOST_IN_ROOM, Settings
 from edge_tracker.history.database import encode
 
 Component = dict[str, Any]

@@ -7,9 +7,8 @@ import math
 import time
 from collections.abc import Iterator
 
-from edge_tracker.config import MOST_IN_ROOM
 from edge_tracker.config.names import owner_mark, topic
-from edge_tracker.config.settings import Broker, Settings
+from edge_tracker.config.settings import MOST_IN_ROOM, Broker, Settings
 from edge_tracker.frame import Frame
 from edge_tracker.service.messages import tracks_message
 from edge_tracker.service.mqtt import discovery
