@@ -9,12 +9,14 @@ from contextlib import closing
 from pathlib import Path
 
 from edge_tracker.cli import add_config_argument
+from edge_tracker.cli.cameras import add_camera_argument, chosen_config
 from edge_tracker.errors import InputError
 
 LONGEST_SECONDS = 86_400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_camera_argument(parser)
     add_config_argument(parser, "the config that names the camera")
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="a new file, such as hall.mp4")
     parser.add_argument(
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--seconds must be above 0 and at most {LONGEST_SECONDS}, not {args.seconds:g}")
     if args.output.exists():
         raise InputError(f"--output {args.output} exists, and a recording cannot be made again: choose another name")
-    source, stop = load_config(args.config).source, threading.Event()
+    source, stop = load_config(chosen_config(args)).source, threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
     start, length = None, 0.0

@@ -34,6 +34,13 @@ def test_each_command_takes_the_camera_that_is_named(two_cameras, capsys, tmp_pa
         assert f"{name} door" in (tmp_path / "report.html").read_text()
 
 
+def test_record_takes_the_camera_that_is_named(two_cameras, tmp_path, walk_video):
+    Installed("back").config.write_text(f'[camera]\nsource = "{walk_video}"')
+    assert main(["record", "--camera", "main", "--seconds", "0.3", "--output", str(tmp_path / "main.mp4")]) == 1
+    assert main(["record", "--camera", "back", "--seconds", "0.3", "--output", str(tmp_path / "back.mp4")]) == 0
+    assert [path.name for path in tmp_path.glob("*.mp4")] == ["back.mp4"]
+
+
 def test_an_unknown_or_ambiguous_choice_is_refused(two_cameras, capsys):
     assert main(["setup", "--camera", "bak"]) == main(["history", "--camera", "back", "--state", "x"]) == 1
     errors = capsys.readouterr().err
