@@ -35,11 +35,9 @@ class Pipeline:
     def step(self, image: Plane | Frame, seconds: float | None = None) -> tuple[list[Track], list[Event]]:
         """Take the next picture, as `Tracker.update` does. Returns who is in it, and what has become certain."""
         frame = image if isinstance(image, Frame) and seconds is None else as_frame(image, seconds)
-        events = self.interrupt() if frame.seconds - self._seconds > LONGEST_STEP_S else []
-        tracks = self.tracker.update(frame)
-        self._seconds = frame.seconds
-        if self.tracker.view != "ok":
-            events += self.counter.interrupt()
+        tracks = self.tracker.update(frame)  # it notices a gap by itself
+        gap, self._seconds = frame.seconds - self._seconds > LONGEST_STEP_S, frame.seconds
+        events = self.counter.interrupt() if gap or self.tracker.view != "ok" else []
         return tracks, events + self.counter.update(
             tracks, frame.seconds, frame.size, self.tracker.hidden_ids, self.tracker.ended
         )

@@ -35,6 +35,7 @@ class Zones:
         self._outlines = {name: _outline(zone, aspect) for name, zone in zones.items()}
         self._anchors = {name: zone.anchor or anchor for name, zone in zones.items()}
         self._seats = {name for name, zone in zones.items() if zone.anchor is None and anchor == "feet"}
+        self._by_centre = "centre" in self._anchors.values()
         self._apart: dict[frozenset[str], bool] = {}
         self._near: dict[tuple[BodyPart, int, int], list[str]] = defaultdict(list)
         for name, outline in self._outlines.items():
@@ -47,9 +48,13 @@ class Zones:
     def follow(self, visitor: Visitor, now: Place, events: list[Event]) -> None:
         """Bring the visitor's stays up to date."""
         stays, seated = visitor.stays, visitor.posture.seated
-        here = self._holding("feet", now) + self._holding("centre", now)
-        if seated and (seats := self._holding("seat", now)):
+        here = self._holding("feet", now.x, now.feet)
+        if self._by_centre:
+            here += self._holding("centre", now.x, now.centre)
+        if seated and (seats := self._holding("seat", now.x, now.seat)):
             here = seats + [name for name in here if not any(self._are_apart(name, seat) for seat in seats)]
+        if not visitor.elsewhere_since and here == list(stays):  # as in nearly every frame
+            return
         visitor.elsewhere_since = {
             name: visitor.elsewhere_since.get(name, now.seconds)
             for name in stays
@@ -67,10 +72,9 @@ class Zones:
                 stays[name] = now.seconds
                 events.append(ZoneEntered(now.seconds, visitor.id, name))
 
-    def _holding(self, part: BodyPart, place: Place) -> list[str]:
-        x, y = point = _point(part, place)
-        near = self._near.get((part, int(x * CELLS), int(y * CELLS)), ())
-        return [name for name in near if self._depth(name, point) >= -ON_THE_EDGE]
+    def _holding(self, part: BodyPart, x: float, y: float) -> list[str]:
+        near = self._near.get((part, int(x * CELLS), int(y * CELLS)))
+        return [name for name in near if self._depth(name, (x, y)) >= -ON_THE_EDGE] if near else []
 
     def _depth(self, name: str, point: Point) -> float:
         return cv2.pointPolygonTest(self._outlines[name], point, True)
