@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from edge_tracker.frame import Frame, Plane
@@ -17,6 +18,7 @@ from edge_tracker.sources.writer import VideoWriter, write_video
 
 MOST_PIXELS = 480 * 360
 MOST_FPS = 15.5
+SCRATCH_BYTES = 8 << 20
 
 
 class Film:
@@ -24,7 +26,7 @@ class Film:
 
     def __init__(self, video: VideoWriter, every: int) -> None:
         self._video, self._every, self._offered = video, every, 0
-        self._scaler = VideoReformatter()  # setting one up costs more than using it
+        self._scaler, self._colourer = VideoReformatter(), VideoReformatter()  # setting one up costs more than using it
 
     def canvas(self, frame: Frame) -> Plane | None:
         """A BGR picture to draw on and `add`, or None for a frame that is left out."""
@@ -35,21 +37,22 @@ class Film:
             return frame.to_bgr()
         scale = min(1.0, math.sqrt(MOST_PIXELS / math.prod(frame.size)))
         width, height = (2 * int(side * scale / 2 + 1e-6) for side in turned_size(frame.size, frame.rotate))
-        scaled = self._scaler.reformat(frame.picture, width, height, "bgr24", interpolation="AREA", threads=1)
-        # FFmpeg hands back the source itself if there was nothing to change.
-        return turned([np.array(scaled.to_ndarray(), np.uint8)], frame.rotate)[0]
+        # In two steps, each of which has a fast path.
+        scaled = self._scaler.reformat(frame.picture, width, height, "yuv420p", interpolation="AREA", threads=1)
+        scaled = self._colourer.reformat(scaled, format="bgr24", threads=1)
+        return turned([np.asarray(scaled.to_ndarray(), np.uint8)], frame.rotate)[0]
 
     def add(self, image: Plane, seconds: float) -> None:
-        rows, columns = image.shape[:2]
         # Several times as fast as the encoder's own conversion.
-        y = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.uint8)
-        half = cv2.resize(image, (columns // 2, rows // 2))
-        _, v, u = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.cvtColor(half, cv2.COLOR_BGR2YCrCb)))
-        self._video.write(Frame(y, u, v, seconds, (columns, rows)))
+        planes = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420), np.uint8)
+        self._video.write(VideoFrame.from_numpy_buffer(planes, "yuv420p"), seconds)
 
 
 @contextmanager
 def write_film(path: Path, fps: float) -> Iterator[Film]:
     every = math.ceil(fps / MOST_FPS)
-    with write_video(path, fps / every, preset="ultrafast", crf="26", threads="1") as video:
+    # Once it has freed a block this large, glibc keeps each frame's scratch pictures and need not fault them in anew.
+    np.empty(SCRATCH_BYTES, np.uint8)
+    # A fixed quantiser spares x264 its first look at each picture, which is half of its work.
+    with write_video(path, fps / every, preset="ultrafast", qp="27", threads="1") as video:
         yield Film(video, every)

@@ -31,13 +31,14 @@ class VideoWriter:
         rate = Fraction(fps).limit_denominator(1001)
         self._x264 = "libx264" in av.codecs_available
         if self._x264:
-            self._stream = container.add_stream("libx264", rate, options={"crf": "20", **x264_options})
+            options = x264_options if "qp" in x264_options else {"crf": "20", **x264_options}
+            self._stream = container.add_stream("libx264", rate, options=options)
         else:
             self._stream = container.add_stream("mpeg4", rate, options={"qmin": "2", "qmax": "2"})
         self._stream.codec_context.time_base = Fraction(1, TICKS)
         self._written, self._start, self._tick = 0, 0.0, -TICKS
 
-    def write(self, image: Plane | Frame, seconds: float | None = None) -> None:
+    def write(self, image: Plane | Frame | av.VideoFrame, seconds: float | None = None) -> None:
         """Add a BGR image or a frame. An image without a time follows the one before at the frame rate."""
         if isinstance(image, Frame):
             packed = np.concatenate([image.y.ravel(), image.u.ravel(), image.v.ravel()])
@@ -45,6 +46,8 @@ class VideoWriter:
             seconds = image.seconds
             if not self._x264:  # MPEG-4 has no full range
                 picture = picture.reformat(format="yuv420p", src_color_range="JPEG", dst_color_range="MPEG")
+        elif isinstance(image, av.VideoFrame):
+            picture = image
         else:
             picture = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(image), "bgr24")
         if seconds is None:

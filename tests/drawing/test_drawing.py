@@ -116,6 +116,13 @@ def test_a_line_is_drawn_through_its_bends():
     assert holds(image, 160, 240, LINE) and holds(image, 400, 360, LINE) and not holds(image, 320, 240, LINE)
 
 
+def test_drawing_on_a_canvas_leaves_the_sources_picture_alone(tmp_path):
+    picture = av.VideoFrame.from_ndarray(blank(70, 48), "bgr24")  # a width that FFmpeg pads
+    with write_film(tmp_path / "film.mp4", 10) as film:
+        film.add(draw_layout(film.canvas(Converter().convert(picture, 0)), Layout(masks={"all": [(0, 0), (1, 0), (1, 1)]})), 0)
+    assert (picture.to_ndarray() == GREY).all()
+
+
 def test_a_large_fast_video_is_filmed_smaller_and_at_half_its_rate_in_its_own_colours(tmp_path):
     picture, converter = av.VideoFrame.from_ndarray(np.full((720, 1280, 3), LINE, np.uint8), "bgr24"), Converter(90)
     with write_film(tmp_path / "film.mp4", 30) as film:
