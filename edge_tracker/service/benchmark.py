@@ -18,6 +18,7 @@ from edge_tracker.counting import Layout, Line, Zone
 from edge_tracker.frame import Frame, working_size
 from edge_tracker.pipeline import Pipeline
 from edge_tracker.scenes import Scene, crowd, doorway, traffic
+from edge_tracker.service.stages import stage_shares
 from edge_tracker.sources.video import VideoFile
 from edge_tracker.sources.writer import write_video
 
@@ -63,15 +64,26 @@ def film(scene: Scene, seconds: float) -> list[Frame]:
 
 
 def measure(case: Case, frames: list[Frame]) -> Result:
-    settling, timed = frames[: SETTLING_SECONDS * RATE], frames[SETTLING_SECONDS * RATE :]
-    pipeline, tracks = Pipeline(LAYOUT, shape=case.shape, moving_camera=case.moving_camera), list[int]()
-    for frame in settling:
-        pipeline.step(frame)
+    (pipeline, timed), tracks = _settled(case, frames), list[int]()
     times = _cpu_times(lambda frame: tracks.append(len(pipeline.step(frame)[0])), timed)
     mean = float(np.mean(times))
     subtractor = cv2.createBackgroundSubtractorMOG2()
-    mog2 = _cpu_times(subtractor.apply, (frame.to_bgr() for frame in frames))[len(settling) :]
+    mog2 = _cpu_times(subtractor.apply, (frame.to_bgr() for frame in frames))[-len(timed) :]
     return Result(float(np.mean(tracks)), mean, float(np.percentile(times, 99)), float(np.mean(mog2)))
+
+
+def shares(case: Case, frames: list[Frame]) -> dict[str, float]:
+    """In a run of its own, since sampling costs time."""
+    pipeline, timed = _settled(case, frames)
+    return stage_shares(lambda: [pipeline.step(frame) for frame in timed])
+
+
+def _settled(case: Case, frames: list[Frame]) -> tuple[Pipeline, list[Frame]]:
+    """A pipeline that has had the first frames, and the frames that are left."""
+    pipeline = Pipeline(LAYOUT, shape=case.shape, moving_camera=case.moving_camera)
+    for frame in frames[: SETTLING_SECONDS * RATE]:
+        pipeline.step(frame)
+    return pipeline, frames[SETTLING_SECONDS * RATE :]
 
 
 def peak_megabytes(frames: list[Frame]) -> float:
@@ -89,7 +101,7 @@ def _track_and_weigh(path: Path) -> float:
     with VideoFile(path) as video:
         for frame in video:
             pipeline.step(frame)
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
 def _cpu_times(work: Callable[[Item], object], items: Iterable[Item]) -> list[float]:

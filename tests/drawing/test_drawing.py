@@ -119,7 +119,10 @@ def test_a_line_is_drawn_through_its_bends():
 def test_drawing_on_a_canvas_leaves_the_sources_picture_alone(tmp_path):
     picture = av.VideoFrame.from_ndarray(blank(70, 48), "bgr24")  # a width that FFmpeg pads
     with write_film(tmp_path / "film.mp4", 10) as film:
-        film.add(draw_layout(film.canvas(Converter().convert(picture, 0)), Layout(masks={"all": [(0, 0), (1, 0), (1, 1)]})), 0)
+        film.add(
+            draw_layout(film.canvas(Converter().convert(picture, 0)), Layout(masks={"all": [(0, 0), (1, 0), (1, 1)]})),
+            0,
+        )
     assert (picture.to_ndarray() == GREY).all()
 
 
