@@ -6,10 +6,11 @@ import csv
 import re
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TextIO
 
 from edge_tracker.errors import InputError
-from edge_tracker.history.periods import SECONDS, Unit, end_of, local_time, periods, start_of
+from edge_tracker.history.periods import SECONDS, Unit, end_of, local_time, start_of
 from edge_tracker.history.places import ROOM, Place
 from edge_tracker.history.queries import EARLIEST, LATEST, Counts, History
 
@@ -17,6 +18,7 @@ COLUMNS = "start", "end", "kind", "name", "in", "out", "observed"
 COLUMNS_OF_AREAS = "occupied_seconds", "peak", "stays", "mean_stay_seconds"
 EVENT_COLUMNS = "time", "type", "name", "direction", "track_id", "reason", "status", "details", "number", "id"
 MOST_PERIODS = 600_000
+NOTHING = Counts()
 # What a spreadsheet would run as a formula, also where it splits at semicolons, or turn into a number or a date.
 NOT_TEXT = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@])|^(?='|(?:\d[\d\s.,:/%e+-]*|true|false)$)", re.IGNORECASE)
 
@@ -46,6 +48,7 @@ def write_events(history: History, out: TextIO, since: float | None, until: floa
         writer.writerow((local_time(seconds, "milliseconds"), *shown))
 
 
+@lru_cache(256)
 def as_text(name: str) -> str:
     return NOT_TEXT.sub("'", name)
 
@@ -53,16 +56,16 @@ def as_text(name: str) -> str:
 def _rows(history: History, unit: Unit, since: float, until: float) -> Iterator[tuple[object, ...]]:
     coverage = history.coverage(start_of(unit, since), end_of(unit, start_of(unit, until - 0.001)))
     places = [(place, as_text(place.name), coverage.seen(place.id)) for place in history.places(coverage)]
-    lines = [seen for place, _, seen in places if place.kind == "line"]
-    ids = [ROOM, *(place.id for place, _, _ in places)]
-    for start, end in periods(unit, since, until):
-        times, counts = (local_time(start), local_time(end)), history.counts(start, end, ids)
-        room_known = any(seen.between(1000 * start, 1000 * end) for seen in lines)
-        room = counts.get(ROOM, Counts()).peak if room_known else None
+    lines = {seen for place, _, seen in places if place.kind == "line"}
+    ids, stretches = [ROOM, *(place.id for place, _, _ in places)], {seen for _, _, seen in places}
+    shown = lru_cache(2)(local_time)  # each period starts where the last ended
+    for start, end, counts in history.counts_by(unit, since, until, ids):
+        times = shown(start), shown(end)
+        shares = {seen: seen.between(1000 * start, 1000 * end) / 1000 / (end - start) for seen in stretches}
+        room = counts.get(ROOM, NOTHING).peak if any(map(shares.get, lines)) else None
         for place, name, seen in places:
-            share = seen.between(1000 * start, 1000 * end) / 1000 / (end - start)
-            known = counts.get(place.id, Counts() if share else None)
-            yield *times, place.kind, name, *_cells(place, known, _share(share)), room
+            known = counts.get(place.id, NOTHING if shares[seen] else None)
+            yield *times, place.kind, name, *_cells(place, known, _share(shares[seen])), room
 
 
 def _cells(place: Place, counts: Counts | None, observed: str) -> tuple[object, ...]:
@@ -75,6 +78,7 @@ def _cells(place: Place, counts: Counts | None, observed: str) -> tuple[object, 
     return None, None, observed, round(counts.occupied_seconds, 1), counts.peak, sum(counts.stays), mean
 
 
+@lru_cache(16)
 def _share(share: float) -> str:
     """It reads 0 only for no time at all."""
     return f"{max(share, 0.0001) if share else 0:.4f}".rstrip("0").rstrip(".")

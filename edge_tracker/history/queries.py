@@ -8,6 +8,7 @@ from __future__ import annotations
 import heapq
 import json
 import logging
+import math
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -17,14 +18,14 @@ from edge_tracker.errors import InputError
 from edge_tracker.history import database as db
 from edge_tracker.history.database import COUNT_COLUMNS, DAY_MS, JOURNAL, SPARE, Damaged
 from edge_tracker.history.intervals import Intervals
-from edge_tracker.history.periods import YEARS
+from edge_tracker.history.periods import YEARS, Unit, periods
 from edge_tracker.history.places import VIEW, Place
 
 log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-ENTRIES_AT_A_TIME = 2000
+ENTRIES_AT_A_TIME, MINUTES_AT_A_TIME = 2000, 120
 EARLIEST, LATEST = ((year - 1970) * 31_556_952 for year in (YEARS.start, YEARS.stop))
 """Entries outside these are from a clock that was never set."""
 SUMS = ", ".join(["CAST(max(peak) AS INT)", *(f"total({name})" for name in COUNT_COLUMNS[1:])])
@@ -128,12 +129,24 @@ class History:
 
     def counts(self, start: int, end: int, places: Sequence[int]) -> dict[int, Counts]:
         """Of those places that have any."""
-        among = f"minute >= ? AND minute < ? AND place IN ({', '.join(str(int(place)) for place in places)})"
-        rows = self._select(f"SELECT place, {SUMS} FROM minutes WHERE {among} GROUP BY place", (start // 60, end // 60))
-        return {
-            place: Counts(peak or 0, int(ins), int(outs), occupied / 1000, stay / 1000, tuple(map(int, stays)))
-            for place, peak, ins, outs, occupied, stay, *stays in rows
-        }
+        query = f"SELECT place, {SUMS} FROM {_minutes_of(places)} GROUP BY place"
+        return {place: _counts(*sums) for place, *sums in self._select(query, (start // 60, end // 60))}
+
+    def counts_by(
+        self, unit: Unit, since: float, until: float, places: Sequence[int]
+    ) -> Iterator[tuple[int, int, dict[int, Counts]]]:
+        """Each period's start, end and `counts`. Minutes are too many to be asked for one by one."""
+        query = f"SELECT minute, place, {SUMS} FROM {_minutes_of(places)} GROUP BY minute, place"
+        minutes, read_until = dict[int, dict[int, Counts]](), -math.inf
+        for start, end in periods(unit, since, until):
+            if unit != "minute":
+                yield start, end, self.counts(start, end, places)
+                continue
+            if (first := start // 60) >= read_until:
+                minutes, read_until = {}, first + MINUTES_AT_A_TIME
+                for minute, place, *sums in self._select(query, (first, first + MINUTES_AT_A_TIME)):
+                    minutes.setdefault(minute, {})[place] = _counts(*sums)
+            yield start, end, minutes.get(first, {})
 
     def entries(self, since: float, until: float) -> Iterator[tuple[float, dict[str, Any]]]:
         """Events and notes, by time."""
@@ -192,6 +205,14 @@ class History:
         result = self._read(read)
         log.warning("%s, so the spare copy is read", self.damage)
         return result
+
+
+def _minutes_of(places: Sequence[int]) -> str:
+    return f"minutes WHERE minute >= ? AND minute < ? AND place IN ({', '.join(str(int(place)) for place in places)})"
+
+
+def _counts(peak: int | None, ins: float, outs: float, occupied: float, stay: float, *stays: float) -> Counts:
+    return Counts(peak or 0, int(ins), int(outs), occupied / 1000, stay / 1000, tuple(map(int, stays)))
 
 
 def _decode(body: str) -> dict[str, Any] | None:

@@ -19,6 +19,7 @@ from edge_tracker.history.periods import parse_time
 from edge_tracker.history.recorder import EventIds, Recorder
 from edge_tracker.history.recording import Recording
 from edge_tracker.history.retention import Retention
+from edge_tracker.history.simulation import simulate
 from tests.rigs.journals import counts, crossings, entries, record
 from tests.rigs.processes import COMMAND
 
@@ -163,3 +164,14 @@ def test_recordings_that_overlap_count_the_shared_time_once(tmp_path):
     assert "already covers" in remark and crossings(tmp_path) == {("2027-01-04", "door"): (5, 0)}
     assert record(tmp_path).totals.lines == {"door": {"in": 5, "out": 0}}
     assert float(counts(tmp_path, "minute")[0]["observed"]) == pytest.approx(50 / 60, abs=0.02)
+
+
+def test_the_minutes_of_a_day_add_up_to_its_hours(tmp_path):
+    with Journal(tmp_path) as journal:
+        simulate(journal, SHOP, at("2027-01-04T00:00"), at("2027-01-05T00:00"), 3000, outages=False)
+
+    def entries_by_hour(unit):
+        rows = [row for row in counts(tmp_path, unit) if row["name"] == "door"]
+        return [sum(int(row["in"] or 0) for row in rows if int(row["start"][11:13]) == hour) for hour in range(24)]
+
+    assert entries_by_hour("minute") == entries_by_hour("hour") and sum(entries_by_hour("hour")) > 1000
