@@ -28,7 +28,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from edge_tracker.config.names import topic
 from edge_tracker.service.health import REPORT_SECONDS
 from edge_tracker.sources.writer import write_video
-from tools.bench_daemon import FPS, configure_broker, cpu_seconds, peak_megabytes
+from tools.bench_daemon import FPS, configure_broker, cpu_seconds, megabytes
 
 TICK_SECONDS, SETTLING_SECONDS = 0.05, 60
 DEVICE_KILLS_A_TICK = 1
@@ -185,7 +185,7 @@ def measure(building: Building, seconds: float, rate: float) -> None:
     print(f"delay: median {statistics.median(delays):.2f} s, at worst {max(delays):.2f} s")
     for name, pid in pids.items():
         share = (cpu_seconds(pid) - before[name]) / (time.monotonic() - start)
-        print(f"{name}: {share:.1%} of a core, {peak_megabytes(pid):.0f} MB")
+        print(f"{name}: {share:.1%} of a core, {megabytes(pid):.0f} MB")
     building.disrupt(seconds, rate)
     counted = building.settle()
     print(", ".join(f"{times} {what}" for what, times in building.tally.items()))

@@ -97,8 +97,8 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
 
 
-def peak_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+def megabytes(pid: int, kind: str = "VmHWM") -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6
 
 
 def latencies(config: Path, video: Path, messages: list[tuple[float, dict[str, Any]]]) -> list[float]:
@@ -142,10 +142,11 @@ def measure(video: Path, folder: Path) -> None:
         before = {name: cpu_seconds(pid) for name, pid in pids.items()}
         time.sleep(seconds)
         costs = {name: 1000 * (cpu_seconds(pid) - before[name]) / (seconds * fps) for name, pid in pids.items()}
-        memory = {name: peak_megabytes(pid) for name, pid in pids.items()}
+        memory = {name: (megabytes(pid), megabytes(pid, "RssAnon")) for name, pid in pids.items()}
         heard = list(heard)  # without what stopping brings
     for name, cost in costs.items():
-        line = f"{name:18} {cost:.3f} ms a frame ({cost / costs['bare loop'] - 1:+.0%}), {memory[name]:.0f} MB"
+        line = f"{name:18} {cost:.3f} ms a frame ({cost / costs['bare loop'] - 1:+.0%}), "
+        line += "at most {:.0f} MB, {:.0f} of them its own".format(*memory[name])
         messages = [(arrival, message) for arrival, device, message in heard if device == name]
         if messages and (delays := latencies(folder / f"{name}.toml", video, messages)):
             line += f"; {len(delays)} crossings took {statistics.median(delays):.0f} ms, at worst {max(delays):.0f}"

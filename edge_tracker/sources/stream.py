@@ -22,6 +22,7 @@ HEALING_SECONDS = 3.0
 """A stream is joined at a key frame. Some have none, and build up their picture gradually instead."""
 MOST_BACKLOG_SECONDS = 3.0
 UNUSABLE_SECONDS = 4.0
+CLOSED = "it closed the stream"
 UNSTAMPED = "mpjpeg", "mjpeg", "jpeg_pipe"
 """FFmpeg makes up 25 frames a second for these."""
 
@@ -51,7 +52,7 @@ def live_frames(stream: VideoStream, packets: Packets, source: Source, reception
             if reception.freeze.frozen:
                 raise InputError("its picture is frozen")
             yield frame
-    raise InputError("it closed the stream")
+    raise InputError(CLOSED)
 
 
 def _timed(stream: VideoStream, decoder: Decoder, thrift: Thrift, packets: Packets, reception: Reception) -> Timed:
