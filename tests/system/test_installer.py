@@ -56,8 +56,12 @@ def test_install_run_hang_upgrade_and_uninstall(tmp_path, release):
         (probe / "config.toml").write_text(f'name = "hall"\n[camera]\nsource = "picamera"\n[mqtt]\n{mqtt}{DOOR}')
         (probe / "password").write_text(PASSWORD + "\n")
         (probe / "port").write_text(str(broker.port))
+        # As shipped, the first config would publish to a real broker on this machine.
+        template, host = (ROOT / "systemd/config.toml").read_text(), 'host = "localhost"\n'
+        assert host in template
+        (first := tmp_path / "first.toml").write_text(template.replace(host, f"{host}port = {broker.port}\n"))
         options = "--register=no --keep-unit --link-journal=no --console=pipe --resolv-conf=copy-host --boot"
-        mounts = f"--bind-ro={ROOT}:/source", f"--bind={probe}:/probe"
+        mounts = f"--bind-ro={ROOT}:/source", f"--bind-ro={first}:/source/systemd/config.toml", f"--bind={probe}:/probe"
         boot = "systemd-nspawn", "-D", root, *options.split(), *mounts, "systemd.unit=probe.service"
         subprocess.run(["sh", "-c", 'echo $$ >"$0" && exec "$@"', members, *boot], stdin=subprocess.DEVNULL, check=True)
     shutil.rmtree(root)
