@@ -83,7 +83,8 @@ class Solid:
         order = np.argsort(-distances.round(4), kind="stable").tolist()
         outlines = [fixed[self._edges[part] : self._edges[part + 1]].reshape(-1, 2) for part in order]
         (left, top), (right, bottom) = rings.min(axis=(0, 1)).tolist(), rings.max(axis=(0, 1)).tolist()
-        return Figure(outlines, [self._colours[part] for part in order], Box(left, top, right - left, bottom - top))
+        colours, box = [self._colours[part] for part in order], Box(left, top, right - left, bottom - top)
+        return Figure(outlines, colours, distances[order], box)
 
 
 class Figure(NamedTuple):
@@ -91,6 +92,7 @@ class Figure(NamedTuple):
 
     outlines: list[NDArray[np.int32]]
     colours: list[Colour]
+    distances: Floats
     box: Box
 
     def in_view(self, size: Size) -> bool:

@@ -17,7 +17,7 @@ from tools.network.samples import make_sample
 
 SHAPES = (96, 48), (128, 32), (128, 32), (160, 20), (192, 16)
 """The side and the number of crops, in turn."""
-DRAWN_SHARE, HARD_SHARE, NOBODY_SHARE = 0.15, 0.12, 0.17
+DRAWN_SHARE, HARD_SHARE, NOBODY_SHARE = 0.27, 0.1, 0.11
 """The rest are photographs of people. A hard picture has nobody in it, and has lately fooled the network."""
 FOOLED, MOST_HARD = -0.8, 1500
 ABOVE_REPEATS = 8

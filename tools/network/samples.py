@@ -80,13 +80,17 @@ def _warped(picture: Plane, warp: Floats, backdrop: Labelled, side: int, chance:
 
 
 def _degraded(crop: Plane, chance: random.Random) -> Plane:
-    """Soft, washed out, tinted, dim, noisy and compressed, each by chance."""
+    """Soft or sharpened, washed out, burnt out, tinted, dim, noisy and compressed, each by chance."""
     soft = cv2.blur(crop, chance.choice(((2, 2), (2, 2), (3, 3), (3, 1), (4, 1)))) if chance.random() < 0.25 else crop
+    if chance.random() < 0.15:
+        edge = chance.uniform(0.5, 2)
+        soft = cv2.addWeighted(soft, 1 + edge, cv2.blur(soft, (3, 3)), -edge, 0)
     saturation = 0 if chance.random() < 0.13 else chance.uniform(0.4, 1.3)
     mixing = saturation * np.eye(3) + (1 - saturation) * np.array([0.114, 0.587, 0.299])
     mixing = mixing[:, chance.sample(range(3), 3)] if chance.random() < 0.1 else mixing
     tint = np.exp([[chance.gauss(0, 0.07 * (saturation > 0))] for _ in range(3)])
     gain = math.exp(chance.uniform(-2.5, -0.7) if chance.random() < 0.13 else chance.gauss(0, 0.22))
+    gain *= chance.uniform(1.3, 2.2) if chance.random() < 0.1 else 1
     haze = chance.uniform(0, 0.45) * (chance.random() < 0.3)
     curve = 255 * gain * (haze + (1 - haze) * np.linspace(0, 1, 256) ** math.exp(chance.gauss(0, 0.3)))
     toned = cv2.LUT(cv2.transform(soft, mixing * tint), curve.clip(0, 255).astype(np.uint8))
