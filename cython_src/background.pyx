@@ -3,6 +3,7 @@
 `luma_model` holds the planes mean, variance, held value and seconds still. `chroma_model` holds, at half the
 size, mean U, mean V (both about zero) and their variance. All sizes are even, and at most WIDEST across.
 """
+from edge_tracker.kernels.spans cimport Spans, span
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 from simd cimport WIDEST, clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
@@ -76,33 +77,40 @@ cdef wide probability_run(
 def probability(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model, uint8_t[:, ::1] out,
-    float black=0,
+    float black=0, Spans within=None,
 ):
     """Write the chance, from 0 to 255, that each pixel is foreground. A run with no suspect pixel is left at 0.
 
     `black` is the grey that no light at all would give.
     """
-    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below, run, start
+    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below, run, start, left, right
     cdef float[WIDEST] colour
-    cdef uint64_t[WIDEST >> 3] suspect
+    cdef uint64_t[(WIDEST + RUN) >> 3] suspect
     with nogil:
         memset(suspect, 0, sizeof(suspect))
         for y in range(rows):
+            left, right = span(within, y, columns)
+            if left == right:
+                continue
             half, above, below = y // 2, max(y - 1, 0), min(y + 1, rows - 1)
             if y % 2 == 0:
                 chroma_row(
-                    &luma[y, 0], &luma_model[0, y, 0], &u[half, 0], &v[half, 0], &chroma_model[0, half, 0],
-                    &chroma_model[1, half, 0], &chroma_model[2, half, 0], colour, columns // 2,
+                    &luma[y, left], &luma_model[0, y, left], &u[half, left // 2], &v[half, left // 2],
+                    &chroma_model[0, half, left // 2], &chroma_model[1, half, left // 2],
+                    &chroma_model[2, half, left // 2], colour + left, (right - left) // 2,
                 )
-            suspect_row(&luma[y, 0], &luma_model[0, y, 0], &luma_model[1, y, 0], colour, <uint8_t*>suspect, columns)
-            memset(&out[y, 0], 0, columns)
-            for run in range((columns + RUN - 1) // RUN):
+            suspect_row(
+                &luma[y, left], &luma_model[0, y, left], &luma_model[1, y, left], colour + left,
+                <uint8_t*>suspect + left, right - left,
+            )
+            memset(&out[y, left], 0, right - left)
+            for run in range(left // RUN, (right + RUN - 1) // RUN):
                 if suspect[2 * run] | suspect[2 * run + 1]:
-                    start = max(1, min(run * RUN, columns - 1 - RUN))
+                    start = max(1, left, min(run * RUN, columns - 1 - RUN))
                     probability_run(
                         &luma[y, 0], &luma[above, 0], &luma[below, 0],
                         &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
-                        &luma_model[1, y, 0], colour, black, &out[y, 0], start, min(start + RUN, columns - 1),
+                        &luma_model[1, y, 0], colour, black, &out[y, 0], start, min(start + RUN, right, columns - 1),
                     )
             out[y, 0], out[y, columns - 1] = out[y, 1], out[y, columns - 2]
 

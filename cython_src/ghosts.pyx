@@ -1,4 +1,5 @@
 """Doubt about a background that holds people: whoever was in the first frame, and whoever is known to be in it."""
+from edge_tracker.kernels.spans cimport Spans, span
 from libc.math cimport fabsf
 from libc.stdint cimport uint8_t
 from simd cimport const_floats, const_octets, f32, octets, ramp, wide
@@ -17,11 +18,15 @@ cdef wide fade_pixels(
 
 
 def fade(
-    const uint8_t[:, ::1] luma, const float[:, ::1] mean, const float[:, ::1] typical, uint8_t[:, ::1] foreground
+    const uint8_t[:, ::1] luma, const float[:, ::1] mean, const float[:, ::1] typical, uint8_t[:, ::1] foreground,
+    Spans within=None,
 ):
     """Weaken foreground where the frame looks more like the `typical` surroundings than the background does."""
+    cdef Py_ssize_t x, y, end
     with nogil:
-        fade_pixels(&luma[0, 0], &mean[0, 0], &typical[0, 0], &foreground[0, 0], luma.shape[0] * luma.shape[1])
+        for y in range(luma.shape[0]):
+            x, end = span(within, y, luma.shape[1])
+            fade_pixels(&luma[y, x], &mean[y, x], &typical[y, x], &foreground[y, x], end - x)
 
 
 cdef inline int colour_bin(int luma, int u, int v) noexcept nogil:
@@ -39,17 +44,18 @@ def colour_bins(const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8
 
 def presume(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] presumed,
-    const uint8_t[::1] palette, uint8_t[:, ::1] foreground,
+    const uint8_t[::1] palette, uint8_t[:, ::1] foreground, Spans within=None,
 ):
     """Where the background shows a person, a pixel like it is foreground, and one unlike it goes by its colour.
 
     `presumed` is half the size. `palette` has the chance, for each colour bin, that it is a person's.
     """
-    cdef Py_ssize_t x, y, row, column
+    cdef Py_ssize_t x, y, row, column, start, end
     cdef int changed, theirs
     with nogil:
         for y in range(presumed.shape[0]):
-            for x in range(presumed.shape[1]):
+            start, end = span(within, 2 * y, luma.shape[1])
+            for x in range(start // 2, end // 2):
                 if not presumed[y, x]:
                     continue
                 for row in range(2 * y, 2 * y + 2):

@@ -1,4 +1,5 @@
 """The frame and its foreground map, packed for the layers to read."""
+from edge_tracker.kernels.spans cimport Spans, span
 from libc.stdint cimport uint8_t, uint32_t
 from simd cimport const_octets, const_words, wide, words
 
@@ -42,13 +43,15 @@ cdef class Picture:
 
     def load(
         self, const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] luma,
-        const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
+        const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, Spans within=None,
     ):
-        cdef Py_ssize_t y
+        cdef Py_ssize_t y, x, end
         with nogil:
             for y in range(luma.shape[0]):
+                x, end = span(within, y, 2 * u.shape[1])
                 pack_row(
-                    &foreground[y, 0], &luma[y, 0], &u[y // 2, 0], &v[y // 2, 0], &self.levels[0, y, 0], u.shape[1]
+                    &foreground[y, x], &luma[y, x], &u[y // 2, x // 2], &v[y // 2, x // 2], &self.levels[0, y, x],
+                    (end - x) // 2,
                 )
         self.ready = 0
 

@@ -1,4 +1,5 @@
 """Spatial coherence: the exact minimiser of Lim and Kriegman's energy, with a neighbour weight of 1."""
+from edge_tracker.kernels.spans cimport Spans, span
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from simd cimport const_octets, octets, wide
 
@@ -17,9 +18,11 @@ cdef wide smooth_row(
     out[last] = fifth(2 * row[last] + row[last - 1] + above[last] + below[last])
 
 
-def smooth(const uint8_t[:, ::1] source, uint8_t[:, ::1] out):
+def smooth(const uint8_t[:, ::1] source, uint8_t[:, ::1] out, Spans within=None):
     """Write the mean of each pixel and its four neighbours. A pixel stands in for a neighbour that it lacks."""
-    cdef Py_ssize_t y, last = source.shape[0] - 1
+    cdef Py_ssize_t y, x, end, last = source.shape[0] - 1
     with nogil:
         for y in range(last + 1):
-            smooth_row(&source[y, 0], &source[max(y - 1, 0), 0], &source[min(y + 1, last), 0], &out[y, 0], out.shape[1])
+            x, end = span(within, y, out.shape[1])
+            if x < end:
+                smooth_row(&source[y, x], &source[max(y - 1, 0), x], &source[min(y + 1, last), x], &out[y, x], end - x)

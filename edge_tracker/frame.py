@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
 from edge_tracker.kernels import scaling
+from edge_tracker.kernels.spans import Spans
 
 WORKING_PIXELS = 288 * 216
 SMALLEST_SIDE = 32
@@ -34,6 +35,13 @@ def working_size(width: int, height: int) -> tuple[int, int]:
     return 2 * int(width * scale / 2 + 1e-6), 2 * int(height * scale / 2 + 1e-6)
 
 
+def image_size(image: Plane) -> tuple[int, int]:
+    if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.shape[2:] not in ((), (3,)) or image.ndim < 2:
+        found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
+        raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
+    return image.shape[1], image.shape[0]
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """A full-range YUV 4:2:0 picture and its time.
@@ -49,31 +57,23 @@ class Frame:
     """Width and height of the picture as the camera took it, in square pixels. Tracks are given in these."""
 
     @classmethod
-    def from_bgr(cls, image: Plane, seconds: float) -> Frame:
-        """Scale and convert an image as OpenCV gives it."""
-        if (
-            not isinstance(image, np.ndarray)
-            or image.dtype != np.uint8
-            or image.shape[2:] not in ((), (3,))
-            or image.ndim < 2
-        ):
-            found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
-            raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
-        size = image.shape[1], image.shape[0]
+    def from_bgr(cls, image: Plane, seconds: float, within: Spans | None = None) -> Frame:
+        """Scale and convert an image as OpenCV gives it. What is not `within` may be left black."""
+        size = image_size(image)
         width, height = working_size(*size)
         u, v = np.full((2, height // 2, width // 2), 128, np.uint8)
         if image.ndim == 2:
             return cls(_fitted(image, (width, height)), u, v, seconds, size)
-        y = np.empty((height, width), np.uint8)
-        scaling.to_yuv(np.ascontiguousarray(image), y, u, v)
+        y = np.zeros((height, width), np.uint8)
+        scaling.to_yuv(np.ascontiguousarray(image), y, u, v, within)
         return cls(y, u, v, seconds, size)
 
-    def at_working_size(self) -> Frame:
-        """This frame with contiguous planes of the size that the tracker needs."""
+    def at_working_size(self, seconds: float | None = None) -> Frame:
+        """This frame with contiguous planes of the size that the tracker needs, and perhaps another time."""
         width, height = working_size(*self.size)
         half = width // 2, height // 2
         y, u, v = _fitted(self.y, (width, height)), _fitted(self.u, half), _fitted(self.v, half)
-        return Frame(y, u, v, self.seconds, self.size)
+        return Frame(y, u, v, self.seconds if seconds is None else seconds, self.size)
 
     def to_bgr(self) -> Plane:
         """The picture at the size of its planes, for drawing on."""

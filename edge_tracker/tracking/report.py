@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from edge_tracker.frame import Frame
+from edge_tracker.frame import working_size
 from edge_tracker.tracking.boxes import Bounds
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.track import Box, Sighting, State, Track
@@ -12,9 +12,9 @@ from edge_tracker.tracking.track import Box, Sighting, State, Track
 NEW_FOR_S = 1.0
 
 
-def report(layers: list[Layer], frame: Frame) -> list[Track]:
-    rows, columns = frame.y.shape
-    across, down = frame.size[0] / columns, frame.size[1] / rows
+def report(layers: list[Layer], seconds: float, size: tuple[int, int]) -> list[Track]:
+    columns, rows = working_size(*size)
+    across, down = size[0] / columns, size[1] / rows
 
     def scaled(box: Bounds) -> Box:
         left, top, right, bottom = box
@@ -25,9 +25,9 @@ def report(layers: list[Layer], frame: Frame) -> list[Track]:
         state: State = "moving" if layer.moving else "stationary"
         if belief.seen_at < belief.weighed_at:
             state = "occluded"
-        elif frame.seconds - layer.born < NEW_FOR_S:
+        elif seconds - layer.born < NEW_FOR_S:
             state = "new"
-        earlier = () if motion.reported else tuple(Sighting(seconds, scaled(box)) for seconds, box in motion.path)
+        earlier = () if motion.reported else tuple(Sighting(at, scaled(box)) for at, box in motion.path)
         velocity, confidence = (motion.vx * across, motion.vy * down), 1 / (1 + math.exp(-belief.log_odds / 2))
         returning_of = layer.identity.returning_of
         return Track(layer.id, scaled(layer.box), velocity, confidence, state, motion.heading, returning_of, earlier)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
-from edge_tracker.frame import Frame, Plane
+from edge_tracker.frame import Frame, Plane, image_size, working_size
+from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import Foreground
 from edge_tracker.tracking.detection.network import Network
@@ -32,7 +34,7 @@ STEP_LIMITS_S = 0.005, 0.5
 """Of the time by which layers are moved on."""
 SLOWEST_STEP_S, SLOW_STEPS = 0.6, 4
 """Once longer steps outnumber the others by this many, people cross the picture unseen."""
-REVIEW_EVERY_S = 0.09
+REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = 0.09, 0.23
 """Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 HOME_AFTER_S = 60.0
 """A view that has lasted this long replaces the one that a moved camera is expected to come back to."""
@@ -56,7 +58,7 @@ class Tracker:
         self._observer = Observer(self.shape, self._network, self._foreground, (2, 2), [])
         self._saved: SavedScene | None = None
         self._home: SavedScene | None = None
-        self._seconds = self._reviewed_at = -math.inf
+        self._seconds = self._review_at = -math.inf
         self._size, self._slow_steps = (0, 0), 0
         self.ended: dict[int, Reason] = {}
         """Why each track ended, for those that did between the last two results."""
@@ -67,29 +69,39 @@ class Tracker:
         `image` is a BGR or grey array as OpenCV gives it, or a `Frame`, which brings its own time.
         `seconds` may count from any moment, but must never fall.
         """
-        frame = as_frame(image, seconds)
-        step = frame.seconds - self._seconds
-        if not math.isfinite(frame.seconds) or step < 0:
-            raise InputError(f"seconds must be finite and never fall, got {frame.seconds} after {self._seconds}")
-        self._seconds, self._size = frame.seconds, frame.size
+        size, now = _size_and_time(image, seconds)
+        step = now - self._seconds
+        if not math.isfinite(now) or step < 0:
+            raise InputError(f"seconds must be finite and never fall, got {now} after {self._seconds}")
+        self._seconds, self._size, working = now, size, working_size(*size)[::-1]
         self._slow_steps = (
             min(self._slow_steps + 1, 2 * SLOW_STEPS) if step > SLOWEST_STEP_S else max(self._slow_steps - 1, 0)
         )
         if step > LONGEST_STEP_S:
             self.interrupt()
-        if frame.y.shape != self._observer.size:
-            self._start_afresh(frame.y.shape, "interrupted")
-        self._step(self._foreground.steadied(frame), min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]))
+        if working != self._observer.size:
+            self._start_afresh(working, "interrupted")
+        dt, read = min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]), partial(as_frame, image, seconds)
+        reviewing = now >= self._review_at
+        if reviewing or self._saved or not self._foreground.is_steady(now) or not self._glance(read, dt):
+            self._step(self._foreground.steadied(read()), dt, reviewing=reviewing)
         self.ended, self._identities.ended = self._identities.ended, {}
-        if self.view != "ok":
+        if self.view != "ok" or not self._layers:
             return []
-        tracks = report(self._layers, frame)
-        motion.note_paths(self._layers, frame.seconds)
+        tracks = report(self._layers, now, size)
+        motion.note_paths(self._layers, now)
         return tracks
 
-    def _step(self, frame: Frame, dt: float) -> None:
+    def _glance(self, read: Callable[[Spans], Frame], dt: float) -> bool:
+        """Follow the layers, and look at nothing else. Return whether that was enough."""
+        if not (layers := self._layers):
+            return True
+        if seen := self._foreground.glance(read, [motion.reach(layer, dt) for layer in layers]):
+            self._observer.follow(layers, seen[0], dt, seen[1])
+        return bool(seen)
+
+    def _step(self, frame: Frame, dt: float, *, reviewing: bool) -> None:
         foreground, layers = self._foreground, self._layers
-        reviewing = frame.seconds - self._reviewed_at >= REVIEW_EVERY_S
         self._resume(frame, reviewing=reviewing)
         before, age = foreground.background, foreground.age
         foreground.compare(frame, map_needed=reviewing or bool(layers))
@@ -106,9 +118,10 @@ class Tracker:
         if layers:
             self._observer.follow(layers, frame, dt)
         if reviewing:
-            self._reviewed_at = frame.seconds
             self._review(frame)
             foreground.learn(frame)
+            calm = foreground.is_steady(frame.seconds) and self._observer.is_calm(layers)
+            self._review_at = frame.seconds + (CALM_REVIEW_EVERY_S if calm else REVIEW_EVERY_S)
 
     def _review(self, frame: Frame) -> None:
         layers, observer, identities = self._layers, self._observer, self._identities
@@ -205,7 +218,7 @@ class Tracker:
         self._end(self._layers, reason)
         self._foreground, self._home = Foreground(moving_camera=self._moving_camera), None
         self._observer = Observer(self.shape, self._network, self._foreground, size, self._masks)
-        self._reviewed_at = -math.inf
+        self._review_at = -math.inf
 
     def _wait(self, frame: Frame) -> None:
         """The camera cannot be believed. If it is only blind, those who sit may still be there afterwards."""
@@ -239,9 +252,14 @@ class Tracker:
         self._identities.assign({layer: layer.fit.look.signature() for layer in self._layers}, self._layers, [])
 
 
-def as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
+def as_frame(image: Plane | Frame, seconds: float | None, within: Spans | None = None) -> Frame:
+    now = _size_and_time(image, seconds)[1]
+    return image.at_working_size(now) if isinstance(image, Frame) else Frame.from_bgr(image, now, within)
+
+
+def _size_and_time(image: Plane | Frame, seconds: float | None) -> tuple[tuple[int, int], float]:
     if isinstance(image, Frame):
-        return (image if seconds is None else replace(image, seconds=seconds)).at_working_size()
+        return image.size, image.seconds if seconds is None else seconds
     if seconds is None:
         raise InputError("an image needs its time: call update(image, seconds)")
-    return Frame.from_bgr(image, float(seconds))
+    return image_size(image), float(seconds)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import ghosts
 from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking.boxes import Bounds, cells
 
 TYPICAL_FILL = 100
@@ -47,8 +48,8 @@ class Figures:
             body.paint(cover)
         return ghosts.reveal(frame.y, frame.u, frame.v, cover, self.mask, mean, chroma) > 0
 
-    def apply(self, frame: Frame, foreground: Plane) -> None:
-        ghosts.presume(frame.y, frame.u, frame.v, self.mask, self._palette, foreground)
+    def apply(self, frame: Frame, foreground: Plane, within: Spans | None) -> None:
+        ghosts.presume(frame.y, frame.u, frame.v, self.mask, self._palette, foreground, within)
 
     def share(self, box: Bounds) -> float:
         """About how much of a figure in this box is presumed."""

@@ -35,6 +35,10 @@ class Flicker:
         self._successes, self._swing = 0, 0.0
         self._tried_at = self._succeeded_at = -math.inf
 
+    @property
+    def is_likely(self) -> bool:
+        return self._successes > 0
+
     def note(self, survey: Survey, seconds: float) -> None:
         self._note_swing(survey.gain - 1, seconds)
         self._suspect = abs(survey.gain - 1) > UNSTEADY_GAIN or survey.agreeing < UNSTEADY_AGREEING

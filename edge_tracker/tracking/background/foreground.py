@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
+import cv2
 import numpy as np
 
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import blobs, smoothing
 from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking.background.flicker import Flicker
 from edge_tracker.tracking.background.model import MEAN, STILL, Background, Lesson, Survey
 from edge_tracker.tracking.background.registration import Homography, Registration
+from edge_tracker.tracking.boxes import Bounds
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.track import View
 
-ROUND_S = 0.25
+ROUND_S, LONGEST_LESSON_S = 0.25, 0.35
 """Every pixel near foreground is learned about this often."""
 MEMORY_S, FIRST_MEMORY_S = 3.0, 0.7
 PATIENCE_S, FIRST_PATIENCE_S = 3.0, 0.9
@@ -35,6 +39,9 @@ DIMMEST = 45
 USUAL_DARKEST, BLACK_SHARE, BLACK_RISE = 30, 1.2, 1.0
 """Black is this share of what the darkest things lately seen have over the usual. It rises by so much a second."""
 UNLIKE_FOR_S, UNSETTLED_FOR_S = 1.0, 2.0
+STEADY_GAIN, STEADY_AFTER_S = 0.025, 0.5
+SURGE = 0.08
+"""If the foreground round the layers grows by this share of its area in one frame, the light may have changed."""
 
 
 class Foreground:
@@ -60,7 +67,8 @@ class Foreground:
         self._darkest, self._flicker = 255.0, Flicker()
         self._raw = self._spare = self.map
         self._turn, self._evenness, self._patchy = 0, 0.7, False
-        self._learned_at = self._alike_at = self._moved_at = -math.inf
+        self._learned_at = self._alike_at = self._moved_at = self._unsteady_at = -math.inf
+        self._spans = Spans(0, 0)
 
     def update(self, frame: Frame) -> Plane:
         """Return the foreground map of a scene with no layers. The next call overwrites it."""
@@ -79,7 +87,7 @@ class Foreground:
         """Follow the light, and set `view` and `map`."""
         if self.map.shape != frame.y.shape:
             self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
-            self._spare = self.cover.copy()
+            self._spare, self._spans = self.cover.copy(), Spans(*frame.y.shape)
         if self.background and self.background.luma.shape[1:] != frame.y.shape:
             self.background = None
         background = self.background or self._start(frame)
@@ -87,6 +95,8 @@ class Foreground:
         survey = background.survey(frame, self.cover)
         self.view = self._judge(survey, frame.seconds)
         self._flicker.note(survey, frame.seconds)
+        if self.in_doubt(frame.seconds) or self._flicker.is_likely or abs(survey.gain - 1) > STEADY_GAIN:
+            self._unsteady_at = frame.seconds
         if self.view in ("dark", "covered"):
             self.map[:] = 0
             if not self.age:
@@ -106,11 +116,23 @@ class Foreground:
         if map_needed or self.view != "ok":
             self._map(background, frame)
 
+    def is_steady(self, seconds: float) -> bool:
+        """Whether the view and the light have lately kept still, so that a `glance` will do."""
+        changed_at = max(self._unsteady_at, self.relit_at)
+        return self.view == "ok" and not self._registration and seconds - changed_at > STEADY_AFTER_S and self.age > 0
+
+    def glance(self, read: Callable[[Spans], Frame], boxes: list[Bounds]) -> tuple[Frame, Spans] | None:
+        """Renew `map` in the boxes alone. Return what was read, or None if the whole frame must be compared."""
+        assert self.background
+        pixels, before = self._spans.enclose(boxes), cv2.sumElems(self.map)[0]
+        self._map(self.background, frame := read(self._spans), self._spans)
+        return None if cv2.sumElems(self.map)[0] - before > 255 * SURGE * pixels else (frame, self._spans)
+
     def learn(self, frame: Frame) -> None:
         """Learn a share of the rows, so that each has its turn about every ROUND_S."""
         if not self.background or self.view in ("dark", "covered") or self._alike_at < frame.seconds:
             return
-        step = min(frame.seconds - self._learned_at, ROUND_S)
+        step = min(frame.seconds - self._learned_at, LONGEST_LESSON_S)
         if self._registration and step < 0.7 * ROUND_S:
             return
         self._learned_at = frame.seconds
@@ -146,9 +168,9 @@ class Foreground:
         figures = self.background and self.background.figures
         return figures.share(layer.box) if figures and layer.belief.in_background else 0.0
 
-    def _map(self, background: Background, frame: Frame) -> None:
-        background.probability(frame, self._raw)
-        smoothing.smooth(self._raw, self.map)
+    def _map(self, background: Background, frame: Frame, within: Spans | None = None) -> None:
+        background.probability(frame, self._raw, within)
+        smoothing.smooth(self._raw, self.map, within)
 
     def in_doubt(self, seconds: float) -> bool:
         """Whether this frame is unlike the background, though not yet for long enough to say that the camera moved."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.kernels import background, ghosts, survey
 from edge_tracker.kernels.body import Body
+from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking.background.figures import Figures
 from edge_tracker.tracking.boxes import Bounds, grown
 
@@ -108,12 +109,12 @@ class Background:
         """The grey that no light at all would give. In a washed-out picture, dark clothes would pass for shade."""
         self.figures: Figures | None = None
 
-    def probability(self, frame: Frame, out: Plane) -> None:
-        background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out, self.black)
+    def probability(self, frame: Frame, out: Plane, within: Spans | None = None) -> None:
+        background.probability(frame.y, frame.u, frame.v, self.luma, self.chroma, out, self.black, within)
         if self.figures:
-            self.figures.apply(frame, out)
+            self.figures.apply(frame, out, within)
         if self.typical is not None:
-            ghosts.fade(frame.y, self.luma[MEAN], self.typical, out)
+            ghosts.fade(frame.y, self.luma[MEAN], self.typical, out, within)
 
     def presume(self, body: Body, frame: Frame) -> None:
         """Take `body` for foreground, though the background shows it."""

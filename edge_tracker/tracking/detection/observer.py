@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from edge_tracker.frame import Frame
 from edge_tracker.kernels.body import Body
 from edge_tracker.kernels.picture import Picture
+from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import MOST_VARIANCE, Foreground
 from edge_tracker.tracking.background.model import Background
@@ -62,8 +63,8 @@ class Observer:
             cv2.fillPoly(seen, [np.rint(polygon * seen.shape[::-1] - 0.5).astype(np.int32)], (0,))
         self.fitter.picture.seen = seen if polygons else None
 
-    def follow(self, layers: list[Layer], frame: Frame, dt: float) -> None:
-        self._load(frame)
+    def follow(self, layers: list[Layer], frame: Frame, dt: float, within: Spans | None = None) -> None:
+        self._load(frame, within)
         self.fitter.follow(layers, frame.seconds, dt)
 
     def weigh(self, layers: list[Layer], frame: Frame) -> Iterator[tuple[Layer, Signature]]:
@@ -124,6 +125,13 @@ class Observer:
             if layer.id or layer.belief.log_odds > 0:
                 layer.body.paint(cover)
 
+    def is_calm(self, layers: list[Layer]) -> bool:
+        """Whether nothing would be lost by putting off the next review."""
+        traits = self.fitter.traits
+        if not traits.standing and (self._proposals.movers or any(layer.moving for layer in layers)):
+            return False
+        return not any(map(existence.is_undecided, layers))
+
     def retrace(self, layer: Layer) -> None:
         if self._network:
             motion.extend_path(layer, list(self._attention.spots.trail(layer, self.fitter.traits)))
@@ -152,5 +160,5 @@ class Observer:
                 layer.body.paint(self._foreground.cover)
                 yield layer
 
-    def _load(self, frame: Frame) -> None:
-        self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v)
+    def _load(self, frame: Frame, within: Spans | None = None) -> None:
+        self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v, within)

@@ -12,6 +12,7 @@ from edge_tracker.tracking.existence.weights import (
     EXPLAINS,
     FEW_MISSES,
     HALF_IN,
+    HOPEFUL_SILHOUETTE,
     HOPELESS_S,
     LEAST,
     LEAST_IN_VIEW,
@@ -66,6 +67,14 @@ def is_confirmed(layer: Layer, *, network: bool) -> bool:
     # The less it looks the part, the further it must go.
     far = LEAST_TRAVEL + 2 / layer.body.height + 0.15 * min(max(3 - belief.silhouette, 0), 3)
     return belief.detections > 1 or (layer.travel > far and belief.weighed_at - layer.born > SHORTEST_VISIT_S)
+
+
+def is_undecided(layer: Layer) -> bool:
+    """Whether it may soon be confirmed, or end."""
+    belief = layer.belief
+    if layer.id:
+        return belief.unseen > 0 or belief.log_odds < CONFIRMS
+    return belief.log_odds > 0 or (belief.log_odds == 0 and belief.silhouette > HOPEFUL_SILHOUETTE)
 
 
 def has_ended(layer: Layer) -> bool:

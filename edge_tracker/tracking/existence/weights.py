@@ -47,6 +47,7 @@ SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, HOPELESS_S = 0.7, 1.0
 """An unconfirmed layer is dropped after this long without stirring, or at the least log odds."""
 SETTLED_EVERY_S, PLAIN_SILHOUETTE = 0.5, 3.0
+HOPEFUL_SILHOUETTE = 0.0
 PART_MEMORY_S = 0.4
 """At the picture's edge, a leg outlasts its body."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from edge_tracker.kernels.body import Body
 from edge_tracker.tracking.background.registration import Homography
-from edge_tracker.tracking.boxes import Bounds
+from edge_tracker.tracking.boxes import Bounds, grown
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.layers.perspective import Perspective
 from edge_tracker.tracking.layers.traits import Traits
@@ -21,6 +21,7 @@ BUILD_MEMORY = 0.7
 """Body heights of travel over which a posture that the network saw gives way to the usual one."""
 PATH_S = 2.0
 """How much of a track's way is kept, for anyone who turns out to have come with it."""
+REACH = 0.25
 ON_COURSE = 0.04
 """Body heights from the prediction."""
 
@@ -46,6 +47,11 @@ def predict(layer: Layer, traits: Traits, perspective: Perspective, dt: float) -
         body.height *= math.exp(error * min(0.5, dt * HEIGHT_PULL / (spread * spread + error * error / 4)))
     body.stretch *= (perspective.stretch * motion.breadth / body.stretch) ** min(STRETCH_PULL * dt, 0.8)
     return body.copy()
+
+
+def reach(layer: Layer, dt: float) -> Bounds:
+    """What its fit may read in the next frame."""
+    return grown(layer.box, (REACH + layer.pace * dt) * layer.body.height)
 
 
 def correct(layer: Layer, predicted: Body, traits: Traits, seconds: float, dt: float) -> None:
