@@ -7,17 +7,18 @@ import math
 from edge_tracker.frame import working_size
 from edge_tracker.tracking.boxes import Bounds
 from edge_tracker.tracking.layers.layer import Layer
+from edge_tracker.tracking.layers.shadows import Shadows
 from edge_tracker.tracking.track import Box, Sighting, State, Track
 
 NEW_FOR_S = 1.0
 
 
-def report(layers: list[Layer], seconds: float, size: tuple[int, int]) -> list[Track]:
+def report(layers: list[Layer], shadows: Shadows | None, seconds: float, size: tuple[int, int]) -> list[Track]:
     columns, rows = working_size(*size)
     across, down = size[0] / columns, size[1] / rows
 
     def scaled(box: Bounds) -> Box:
-        left, top, right, bottom = box
+        left, top, right, bottom = shadows.without(box) if shadows else box
         return Box(left * across, top * down, (right - left) * across, (bottom - top) * down)
 
     def track(layer: Layer) -> Track:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from edge_tracker.errors import InputError
 from edge_tracker.frame import Frame, Plane, image_size, working_size
+from edge_tracker.kernels import course
 from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import Foreground
@@ -88,7 +89,7 @@ class Tracker:
         self.ended, self._identities.ended = self._identities.ended, {}
         if self.view != "ok" or not self._layers:
             return []
-        tracks = report(self._layers, now, size)
+        tracks = report(self._layers, self._observer.shadows, now, size)
         motion.note_paths(self._layers, now)
         return tracks
 
@@ -104,7 +105,7 @@ class Tracker:
         foreground, layers = self._foreground, self._layers
         self._resume(frame, reviewing=reviewing)
         before, age = foreground.background, foreground.age
-        foreground.compare(frame, map_needed=reviewing or bool(layers))
+        foreground.compare(frame, map_needed=bool(layers), reviewing=reviewing)
         just_moved = self.view == "moved" and foreground.background is not before
         if before and just_moved and (not self._home or age > HOME_AFTER_S):
             self._home = self._observer.scene(before, layers)
@@ -114,7 +115,7 @@ class Tracker:
         if foreground.in_doubt(frame.seconds):
             return
         if foreground.warp is not None:
-            motion.carry([*layers, *self._identities.hidden], foreground.warp)
+            course.carry([*layers, *self._identities.hidden], foreground.warp)
         if layers:
             self._observer.follow(layers, frame, dt)
         if reviewing:

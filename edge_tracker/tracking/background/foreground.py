@@ -83,7 +83,7 @@ class Foreground:
             return frame
         return self._flicker.steadied(frame, self.background.luma[MEAN], self.cover)
 
-    def compare(self, frame: Frame, *, map_needed: bool = True) -> None:
+    def compare(self, frame: Frame, *, map_needed: bool = True, reviewing: bool = True) -> None:
         """Follow the light, and set `view` and `map`."""
         if self.map.shape != frame.y.shape:
             self.map, self._raw, self.cover = np.zeros_like(frame.y), np.zeros_like(frame.y), np.zeros_like(frame.u)
@@ -91,7 +91,7 @@ class Foreground:
         if self.background and self.background.luma.shape[1:] != frame.y.shape:
             self.background = None
         background = self.background or self._start(frame)
-        registered = self._register(background, frame)
+        registered = self._register(background, frame, whole=reviewing)
         survey = background.survey(frame, self.cover)
         self.view = self._judge(survey, frame.seconds)
         self._flicker.note(survey, frame.seconds)
@@ -113,7 +113,7 @@ class Foreground:
             background.black = BLACK_SHARE * max(self._darkest - USUAL_DARKEST, 0)
             self._patchy = survey.agreeing < 0.7 * self._evenness
             self._evenness += step / 10 * (survey.agreeing - self._evenness)
-        if map_needed or self.view != "ok":
+        if reviewing or map_needed or self.view != "ok":
             self._map(background, frame)
 
     def is_steady(self, seconds: float) -> bool:
@@ -189,12 +189,12 @@ class Foreground:
         self._learned_at = self._alike_at = self.relit_at = frame.seconds
         return True
 
-    def _register(self, background: Background, frame: Frame) -> bool:
+    def _register(self, background: Background, frame: Frame, *, whole: bool) -> bool:
         if not self._registration:
             return True
         self.warp = self._registration.find(frame.y, self.cover, frame.seconds)
         if self.warp is not None:
-            background.carry(self.warp, frame)
+            background.carry(self.warp, frame, whole=whole)
         return self.warp is not None
 
     def _start(self, frame: Frame) -> Background:

@@ -19,6 +19,7 @@ MEAN, VARIANCE, HELD, STILL = range(4)
 """The planes of the luma model. HELD is the grey that a pixel has kept for STILL seconds."""
 FIRST_VARIANCE = 6.0
 _HALVE = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
+_DOUBLE = np.linalg.inv(_HALVE)
 PROVEN_S = 3.0
 """A pixel that has shown its background for this long holds no ghost."""
 HASTENED_S = 100.0
@@ -99,10 +100,10 @@ class Background:
     def __init__(self, frame: Frame) -> None:
         self.luma = np.zeros((4, *frame.y.shape), np.float32)
         self.chroma = np.zeros((3, *frame.u.shape), np.float32)
-        self.luma[MEAN] = self.luma[HELD] = frame.y
-        self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
+        self.luma[MEAN] = frame.y
+        self._start_afresh(frame)
         self._recolour(frame)
-        self._anchor: tuple[NDArray[np.float32], NDArray[np.float64]] | None = None
+        self._anchor: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float64]] | None = None
         self.typical: NDArray[np.float32] | None = None
         """The usual grey of each neighbourhood, kept while the background may hold ghosts."""
         self.black = 0.0
@@ -204,18 +205,32 @@ class Background:
         self.chroma[0], self.chroma[1] = frame.u, frame.v
         self.chroma[:2] -= 128
 
-    def carry(self, warp: NDArray[np.float64], frame: Frame) -> None:
-        """Move the model with the camera, and fill what comes into view from the frame."""
-        # Every resampling blurs, so the mean is warped afresh from where it was last learned.
-        mean, so_far = self._anchor or (self.luma[MEAN], np.eye(3))
-        self._anchor = mean, warp @ so_far
-        fresh, halved = Background(frame), _HALVE @ warp @ np.linalg.inv(_HALVE)
-        _warp(mean, warp @ so_far, fresh.luma[MEAN])
-        for plane in VARIANCE, HELD, STILL:
-            _warp(self.luma[plane], warp, fresh.luma[plane])
-        for old, new in zip(self.chroma, fresh.chroma, strict=True):
-            _warp(old, halved, new)
-        self.luma, self.chroma = fresh.luma, fresh.chroma
+    def carry(self, warp: NDArray[np.float64], frame: Frame, *, whole: bool) -> None:
+        """Move the model with the camera, and fill what comes into view from the frame.
+
+        Unless it is to be `whole`, only the means move, which is enough to compare a frame.
+        """
+        # Every resampling blurs, so the model is warped afresh from where it was last learned.
+        luma, chroma, before = self._anchor or (self.luma, self.chroma, np.eye(3))
+        so_far = warp @ before
+        if self.luma is luma:
+            self.luma, self.chroma = luma.copy(), chroma.copy()
+        self._anchor, halved = (luma, chroma, so_far), _HALVE @ so_far @ _DOUBLE
+        self.luma[MEAN] = frame.y
+        self._recolour(frame)
+        _warp(luma[MEAN], so_far, self.luma[MEAN])
+        for plane in range(2):
+            _warp(chroma[plane], halved, self.chroma[plane])
+        if whole:
+            self._start_afresh(frame)
+            for plane in VARIANCE, HELD, STILL:
+                _warp(luma[plane], so_far, self.luma[plane], cv2.INTER_LINEAR if plane == HELD else cv2.INTER_NEAREST)
+            _warp(chroma[2], halved, self.chroma[2])
+
+    def _start_afresh(self, frame: Frame) -> None:
+        """Everything but the means."""
+        self.luma[HELD], self.luma[STILL] = frame.y, 0
+        self.luma[VARIANCE] = self.chroma[2] = FIRST_VARIANCE
 
     def watch_for_ghosts(self, frame: Frame) -> None:
         """Until `typical` is set to None."""
@@ -224,5 +239,5 @@ class Background:
         self.typical = typical.astype(np.float32)
 
 
-def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32]) -> None:
-    cv2.warpPerspective(source, warp, source.shape[::-1], target, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32], how: int = cv2.INTER_LINEAR) -> None:
+    cv2.warpPerspective(source, warp, source.shape[::-1], target, how, cv2.BORDER_TRANSPARENT)

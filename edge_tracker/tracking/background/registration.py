@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,10 +13,11 @@ from edge_tracker.frame import Plane
 
 Homography = NDArray[np.float64]
 
-MOST_CORNERS = 120
+MOST_CORNERS = 80
 FEWEST_CORNERS = 12
 RENEW_AFTER_S = 0.15
 LARGEST_ZOOM = 1.2
+FLOW: dict[str, Any] = {"winSize": (8, 8), "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)}
 
 
 class Registration:
@@ -40,11 +42,11 @@ class Registration:
         corners, self._corners = self._corners, self._corners[:0]
         if len(corners) < FEWEST_CORNERS:
             return None
-        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(last, luma, corners, corners.copy(), winSize=(11, 11))
+        moved, tracked, _ = cv2.calcOpticalFlowPyrLK(last, luma, corners, corners.copy(), **FLOW)
         kept = tracked.ravel() > 0
         if kept.sum() < FEWEST_CORNERS:
             return None
-        so_far, agreeing = cv2.findHomography(self._first[kept], moved[kept], cv2.RANSAC, 0.5, maxIters=200)
+        so_far, agreeing = cv2.findHomography(self._first[kept], moved[kept], cv2.USAC_FAST, 0.5, maxIters=200)
         if so_far is None or agreeing.sum() < max(FEWEST_CORNERS, 0.25 * len(corners)):
             return None
         warp = so_far @ np.linalg.inv(self._so_far)
@@ -55,7 +57,7 @@ class Registration:
         return np.asarray(warp, np.float64)
 
     def _choose(self, luma: Plane, cover: Plane, seconds: float) -> None:
-        clear = cv2.resize((cover == 0).view(np.uint8), luma.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        found = cv2.goodFeaturesToTrack(luma, MOST_CORNERS, 0.003, len(luma) / 14, mask=clear)
-        self._first = self._corners = np.asarray([] if found is None else found, np.float32).reshape(-1, 1, 2)
+        half = cv2.resize(luma, cover.shape[::-1], interpolation=cv2.INTER_AREA)
+        found = cv2.goodFeaturesToTrack(half, MOST_CORNERS, 0.003, len(half) / 12, mask=(cover == 0).view(np.uint8))
+        self._first = self._corners = np.asarray([] if found is None else 2 * found + 0.5, np.float32).reshape(-1, 1, 2)
         self._so_far, self._chosen_at = np.eye(3), seconds

@@ -15,7 +15,7 @@ from edge_tracker.kernels.picture import Picture
 from edge_tracker.kernels.spans import Spans
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import MOST_VARIANCE, Foreground
-from edge_tracker.tracking.background.model import Background
+from edge_tracker.tracking.background.model import MEAN, Background
 from edge_tracker.tracking.detection.attention import Attention
 from edge_tracker.tracking.detection.guesses import under_detection
 from edge_tracker.tracking.detection.network import Network
@@ -27,6 +27,7 @@ from edge_tracker.tracking.layers import motion
 from edge_tracker.tracking.layers.fitting import Fitter
 from edge_tracker.tracking.layers.layer import Layer, Signature
 from edge_tracker.tracking.layers.perspective import Perspective
+from edge_tracker.tracking.layers.shadows import Shadows
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.saved_scene import SavedScene
 
@@ -52,6 +53,7 @@ class Observer:
         self._silhouettes = Silhouettes(self.fitter)
         self._proposals = Proposals(self.fitter, self._silhouettes, foreground)
         self.viewpoint = Viewpoint(rows, from_above=model.kind == "overhead")
+        self.shadows = Shadows() if self.fitter.traits.rigid else None
         self._network, self._attention = network, Attention(self.fitter, rows, columns)
         self._relit_at = -math.inf
         foreground.most_variance = GROUND_VARIANCE.get(model.kind, MOST_VARIANCE)
@@ -88,6 +90,8 @@ class Observer:
             if clear and layer.distance_from(layer.motion.measured_at) >= stride:
                 if fitter.traits.standing:
                     self.viewpoint.vote_by_silhouette(layer)
+                if self.shadows:
+                    self.shadows.note(layer.box, frame.y, background.luma[MEAN], foreground.map)
                 yield layer, fitter.measure(layer, [other.body for other in layers])
 
     def ask(self, layers: list[Layer], frame: Frame) -> list[Layer]:

@@ -17,6 +17,7 @@ from edge_tracker.tracking.existence.weights import (
     LEAST,
     LEAST_IN_VIEW,
     LEAST_TRAVEL,
+    LONGEST_TRIAL_S,
     MENDS,
     MOST,
     PROVING_DETECTIONS,
@@ -85,7 +86,8 @@ def has_ended(layer: Layer) -> bool:
         return belief.log_odds <= LEAST
     still_s = STILL_S * (3 if recognised(layer) else 1)
     hopeless = belief.weighed_at - belief.hopeful_at > HOPELESS_S and not (belief.was_other and layer.moving)
-    stale = hopeless or belief.weighed_at - belief.stirred_at > still_s
+    overdue = not belief.detections and not belief.was_other and belief.weighed_at - layer.born > LONGEST_TRIAL_S
+    stale = hopeless or overdue or belief.weighed_at - belief.stirred_at > still_s
     return stale or belief.unseen > 3 + max(belief.log_odds, 0)
 
 

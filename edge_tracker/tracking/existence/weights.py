@@ -46,6 +46,8 @@ LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, HOPELESS_S = 0.7, 1.0
 """An unconfirmed layer is dropped after this long without stirring, or at the least log odds."""
+LONGEST_TRIAL_S = 2.0
+"""One that is still unconfirmed then may lie across several objects, which it keeps from getting their own."""
 SETTLED_EVERY_S, PLAIN_SILHOUETTE = 0.5, 3.0
 HOPEFUL_SILHOUETTE = 0.0
 PART_MEMORY_S = 0.4

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from edge_tracker.kernels import affine, search
+from edge_tracker.kernels import affine, course, search
 from edge_tracker.kernels.body import Body
 from edge_tracker.kernels.patch import Patch
 from edge_tracker.kernels.picture import Picture
@@ -50,7 +50,7 @@ class Fitter:
         bodies = [layer.body for layer in layers]
         # Whoever was best seen goes first, so that the hidden ones are placed against what is known.
         order = sorted(layers, key=lambda layer: (-layer.body.rank, -layer.fit.own))
-        priors = [motion.predict(layer, self.traits, self.perspective, dt) for layer in order]
+        priors = [course.predict(layer, self.traits.rigid, self.perspective, dt) for layer in order]
         again = []  # those who overlap get a second round, against where the others went
         for layer, prior in zip(order, priors, strict=True):
             if layer.motion.on_course:
@@ -67,7 +67,7 @@ class Fitter:
             layer.fit.searched_at = seconds
         for layer, prior in zip(order, priors, strict=True):
             self._solve(layer, prior, bodies, seconds, dt)
-            motion.correct(layer, prior, self.traits, seconds, dt)
+            course.correct(layer, prior, self.traits.rigid, seconds, dt)
             if layer.fit.support > 0.25:
                 layer.fit.look.learn(self.patch, layer.body.pose, 1 - 0.5 ** (dt / HALF_LIFE_S))
 
