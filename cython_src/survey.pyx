@@ -51,6 +51,19 @@ cdef float wide_likeness(const float* energy, const float* known, const float* s
     return second
 
 
+cdef float kept_edges(const float* known, const float* shared, float blank) noexcept nogil:
+    """The share of the known edges that are still there, in the worse direction. New ones do not count."""
+    cdef float worst = 1, all_known, all_shared
+    cdef int way, index
+    for way in range(2):
+        all_known = all_shared = blank
+        for index in range(STRIPS):
+            all_known += known[2 * index + way]
+            all_shared += shared[2 * index + way]
+        worst = lesser(worst, all_shared / all_known)
+    return worst
+
+
 def survey_view(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v, const uint8_t[:, ::1] cover,
     const float[:, :, ::1] luma_model, const float[:, :, ::1] chroma_model,
@@ -117,6 +130,8 @@ def survey_view(
         shift_u, shift_v = peak(shifts_u, 4)[0], peak(shifts_v, 4)[0]
         open_ = max(open_, 1)
         likeness = wide_likeness(energy, known_energy, shared, 0.5 * open_ / STRIPS)
+        # Where the edges all lie in one strip, two near people can spoil the other three.
+        likeness = greater(likeness, kept_edges(known_energy, shared, 0.5 * open_) - f32(0.3))
     return (
         gain / GAIN_BINS, agreeing / max(usable, 0.1 * samples), shift_u / 2 - 64, shift_v / 2 - 64,
         colour / open_, known_colour / open_, level, darkest,

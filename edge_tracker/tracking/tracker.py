@@ -35,8 +35,6 @@ STEP_LIMITS_S = 0.005, 0.5
 """Of the time by which layers are moved on."""
 SLOWEST_STEP_S, SLOW_STEPS = 0.6, 4
 """Once longer steps outnumber the others by this many, people cross the picture unseen."""
-REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = 0.09, 0.23
-"""Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 HOME_AFTER_S = 60.0
 """A view that has lasted this long replaces the one that a moved camera is expected to come back to."""
 
@@ -121,8 +119,7 @@ class Tracker:
         if reviewing:
             self._review(frame)
             foreground.learn(frame)
-            calm = foreground.is_steady(frame.seconds) and self._observer.is_calm(layers)
-            self._review_at = frame.seconds + (CALM_REVIEW_EVERY_S if calm else REVIEW_EVERY_S)
+            self._review_at = frame.seconds + self._observer.respite(layers, frame.seconds)
 
     def _review(self, frame: Frame) -> None:
         layers, observer, identities = self._layers, self._observer, self._identities

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -15,6 +16,7 @@ from edge_tracker.tracking.layers.traits import Traits
 SOLID = 120
 JOIN = np.ones((5, 3), np.uint8)
 """Pieces this close are one blob. A belt or a collar often cuts a person in two; vehicles drive closer."""
+HOLE, RIM, MOST_DISCS = np.ones((5, 5), np.uint8), 3, 4
 
 
 class Blob(NamedTuple):
@@ -65,6 +67,18 @@ def heads(blob: Blob) -> list[tuple[float, int, int]]:
             bottom = max(bottoms[max(0, column - 2 * reach) : last + 2 * reach + 1])
             peaks.append((blob.box[0] + column + last + 1, blob.box[1] + 2 * top, blob.box[1] + 2 * bottom))
     return peaks
+
+
+def discs(blob: Blob, least: float) -> Iterator[tuple[float, float, float]]:
+    """The centre and radius of each of the largest discs that fit in a blob, once its holes are closed."""
+    closed = cv2.morphologyEx(cv2.copyMakeBorder(blob.mask, *[RIM] * 4, cv2.BORDER_CONSTANT), cv2.MORPH_CLOSE, HOLE)
+    depth = cv2.distanceTransform(closed, cv2.DIST_L2, 3)
+    for _ in range(MOST_DISCS):
+        _, radius, _, (x, y) = cv2.minMaxLoc(depth)
+        if 2 * radius < least:
+            return
+        cv2.circle(depth, (x, y), round(2 * radius), (0,), cv2.FILLED)
+        yield blob.box[0] + 2 * (x - RIM) + 1, blob.box[1] + 2 * (y - RIM) + 1, 2 * radius
 
 
 def axes(blob: Blob) -> tuple[float, float, float, float, float]:

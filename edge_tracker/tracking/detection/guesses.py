@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from edge_tracker.kernels.body import Body, Pose
 from edge_tracker.tracking.boxes import Bounds, completed
-from edge_tracker.tracking.detection.blobs import Blob, axes, heads
+from edge_tracker.tracking.detection.blobs import Blob, axes, discs, heads
 from edge_tracker.tracking.layers.fitting import Fitter
 from edge_tracker.tracking.layers.perspective import KNOWN_SPREAD, Perspective
 
 EDGE = 2
 """Working pixels. A blob this near the top or the bottom is cut by it."""
 LYING = 1.4
+CROWDED, DISC, SMALLEST_DISC = 1.8, 2.8, 0.2
 
 
 def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
@@ -23,7 +24,7 @@ def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
     if traits.standing:
         objects = _standing(blob, _middling(fitter.poses), fitter.perspective, rows)
     else:
-        objects = [_vehicle(blob, fitter) if traits.rigid else _from_above(blob, fitter)]
+        objects = [_vehicle(blob, fitter)] if traits.rigid else _from_above(blob, fitter)
     return ([body for body in rivals if body.height >= traits.shortest] for rivals in objects)
 
 
@@ -70,16 +71,16 @@ def _standing(blob: Blob, pose: Pose, perspective: Perspective, rows: int) -> It
         yield [Body(pose, x, end + way * tall / 2, tall, perspective.stretch) for tall in heights]
 
 
-def _from_above(blob: Blob, fitter: Fitter) -> list[Body]:
-    """A body on the whole blob, and one of the usual size at its top."""
-    left, top, right, bottom = blob.box
-    x, guesses = (left + right) / 2, [filling(blob.box, fitter)]
-    usual, spread = fitter.perspective.at(x, bottom)
-    if spread < KNOWN_SPREAD and blob.area > 0.15 * usual * usual:
-        head, crown, _ = next(iter(heads(blob)), (x, top, bottom))
-        middle = bottom - usual / 2 if crown <= EDGE else crown + usual / 2
-        guesses.append(Body(_middling(fitter.poses), head, middle, usual, fitter.perspective.stretch))
-    return guesses
+def _from_above(blob: Blob, fitter: Fitter) -> Iterator[list[Body]]:
+    """A body on the whole blob or, if that is too large for one, on each of its thickest parts."""
+    (left, top, right, bottom), perspective, pose = blob.box, fitter.perspective, _middling(fitter.poses)
+    usual = perspective.known_height((left + right) / 2, bottom)
+    parts = list(discs(blob, max(SMALLEST_DISC * usual, fitter.traits.shortest / DISC)))
+    bodies = [Body(pose, x, y, usual or DISC * radius, perspective.stretch) for x, y, radius in parts]
+    if not bodies or max(right - left, bottom - top) < CROWDED * bodies[0].height:
+        yield [filling(blob.box, fitter), *bodies[: bool(usual)]]
+    else:
+        yield from ([body] for body in bodies)
 
 
 def _vehicle(blob: Blob, fitter: Fitter) -> list[Body]:

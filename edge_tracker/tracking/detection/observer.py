@@ -31,7 +31,10 @@ from edge_tracker.tracking.layers.shadows import Shadows
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.saved_scene import SavedScene
 
+REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = {"upright": 0.09, "overhead": 0.09, "vehicle": 0.15}, 0.23
+"""Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 RESTING_S, RELIGHTING_S = 3.0, 1.0
+WALKED = 0.08
 MOVING = 0.3
 """The share of a walker's box that stirs."""
 GROUND_VARIANCE = {"overhead": 30.0, "vehicle": 60.0}
@@ -49,13 +52,13 @@ class Observer:
     ) -> None:
         self.size = rows, columns = size
         self.kind, self.picture, self._foreground = model.kind, (0, 0, columns, rows), foreground
-        self.fitter = Fitter(model, Picture(rows, columns), Perspective(rows))
+        self.fitter = Fitter(model, Picture(rows, columns), Perspective(rows, level=model.kind == "overhead"))
         self._silhouettes = Silhouettes(self.fitter)
         self._proposals = Proposals(self.fitter, self._silhouettes, foreground)
         self.viewpoint = Viewpoint(rows, from_above=model.kind == "overhead")
         self.shadows = Shadows() if self.fitter.traits.rigid else None
         self._network, self._attention = network, Attention(self.fitter, rows, columns)
-        self._relit_at = -math.inf
+        self._relit_at, self._teaches = -math.inf, self.fitter.traits.standing or not network
         foreground.most_variance = GROUND_VARIANCE.get(model.kind, MOST_VARIANCE)
         self.mask(masks)
 
@@ -92,7 +95,7 @@ class Observer:
                     self.viewpoint.vote_by_silhouette(layer)
                 if self.shadows:
                     self.shadows.note(layer.box, frame.y, background.luma[MEAN], foreground.map)
-                yield layer, fitter.measure(layer, [other.body for other in layers])
+                yield layer, fitter.measure(layer, [other.body for other in layers], teaches=self._teaches)
 
     def ask(self, layers: list[Layer], frame: Frame) -> list[Layer]:
         """Put a question to the network if one is due, and return the layers that it finds."""
@@ -109,6 +112,11 @@ class Observer:
             self._load(frame)
         recognition = Recognition(self._network, self._attention, self.fitter, self._foreground, window, frame)
         born = recognition.apply(layers)
+        if not self.fitter.traits.standing:
+            # From above, a head or a bag has as good a silhouette as a person, so the network gives the sizes.
+            for layer, found in recognition.whole_matches():
+                if layer.travel * layer.body.height > WALKED * self.size[0]:
+                    self.fitter.perspective.add(under_detection(found.box, self.fitter), layer.id or -round(layer.born))
         moving = [one for one in recognition.found if self._attention.spots.activity(one.box, frame.seconds) > MOVING]
         self.viewpoint.vote_by_network(moving, frame.seconds)
         return born
@@ -129,12 +137,12 @@ class Observer:
             if layer.id or layer.belief.log_odds > 0:
                 layer.body.paint(cover)
 
-    def is_calm(self, layers: list[Layer]) -> bool:
-        """Whether nothing would be lost by putting off the next review."""
+    def respite(self, layers: list[Layer], seconds: float) -> float:
+        """How long the next review can wait."""
         traits = self.fitter.traits
-        if not traits.standing and (self._proposals.movers or any(layer.moving for layer in layers)):
-            return False
-        return not any(map(existence.is_undecided, layers))
+        hurried = not traits.standing and (self._proposals.movers or any(layer.moving for layer in layers))
+        calm = self._foreground.is_steady(seconds) and not hurried and not any(map(existence.is_undecided, layers))
+        return CALM_REVIEW_EVERY_S if calm else REVIEW_EVERY_S[traits.kind]
 
     def retrace(self, layer: Layer) -> None:
         if self._network:

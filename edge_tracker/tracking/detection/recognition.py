@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from edge_tracker.frame import Frame
@@ -14,6 +15,7 @@ from edge_tracker.tracking.boxes import (
     blended,
     clipped,
     completed,
+    grown,
     iou,
     length,
     nesting,
@@ -45,6 +47,8 @@ NESTED = 0.7
 IN_BACKGROUND, FADING = 0.5, 0.35
 """With less support than this, the background may hold the person."""
 SLOW_PACE = 0.3
+THRONG = 0.3
+"""From above, where this much of a box stirs, the background has learned passers-by and nobody is in it."""
 ANCHOR_GAIN, POOR_SILHOUETTE, LATELY_PLAIN_S = 0.85, (1.5, -0.5), (1.5, 4.0)
 """Foreground with the right shape places a layer better than the network does."""
 
@@ -98,6 +102,13 @@ class Recognition:
         self._attention.asked(window, judged + born, half_seen, found=bool(born))
         return born
 
+    def whole_matches(self) -> Iterator[tuple[Layer, Detection]]:
+        """The layers with a sure detection that no edge cuts."""
+        inner = grown(self._window.box, -2)
+        for layer, found in self._matches.items():
+            if found.person > self._even + PRESUMING_LEAD and shared_area(found.box, inner) > 0.99 * area(found.box):
+                yield layer, found
+
     def _shows(self, layer: Layer, within: Bounds) -> bool:
         zoom = self._window.zoom
         sized = JUDGED_LENGTHS[0] < length(layer.box) * zoom < JUDGED_LENGTHS[1] or zoom > 1.4
@@ -147,7 +158,7 @@ class Recognition:
 
     def _is_unseen(self, layer: Layer, found: Detection, *, presumed: bool) -> bool:
         """Whether the network sees someone at rest whom the foreground has lost."""
-        if layer.fit.support > IN_BACKGROUND or layer.pace > SLOW_PACE:
+        if layer.fit.support > IN_BACKGROUND or layer.pace > SLOW_PACE or self._in_a_throng(found.box):
             return False
         young = self._foreground.age < YOUTH_S
         if found.person > self._even + PRESUMING_LEAD and (presumed or (young and self._in_background(found))):
@@ -192,7 +203,7 @@ class Recognition:
             return None
         if (unsupported or not in_company) and not self._attention.stirred(box):
             return None
-        if unsupported and self._in_background(found):
+        if unsupported and not self._in_a_throng(box) and self._in_background(found):
             self._presume(body)
             layer = fitter.start(body, others, seconds)
             existence.presume(layer)
@@ -211,6 +222,9 @@ class Recognition:
         """Whether the rest of it is in the picture but outside the window."""
         sides = zip(box, self._window.box, self._picture, strict=True)
         return any(abs(side - edge) < 2 < abs(edge - rim) for side, edge, rim in sides)
+
+    def _in_a_throng(self, box: Bounds) -> bool:
+        return not self._fitter.traits.standing and self._attention.spots.activity(box, self._frame.seconds) > THRONG
 
     def _in_background(self, found: Detection) -> bool:
         """Whether the network sees them in the learned background too."""

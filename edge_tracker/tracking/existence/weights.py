@@ -17,7 +17,7 @@ STRONGEST_LOOK = 3.0
 
 # In the log odds of one look.
 PRIOR = {"upright": -0.7, "overhead": 0.1, "vehicle": 0.3}
-TRAVEL = {"overhead": 4.0, "vehicle": 1.5}
+TRAVEL = {"overhead": 5.0, "vehicle": 1.5}
 SEEN_ARRIVING = 2.0
 
 # For each answer of the network.

@@ -104,13 +104,15 @@ class Fitter:
             layer.fit = self._first_fit(body, [other for other in others if other is not old])
         layer.body, layer.box = body, body.bounds()
 
-    def measure(self, layer: Layer, others: list[Body]) -> Signature:
+    def measure(self, layer: Layer, others: list[Body], *, teaches: bool) -> Signature:
         """Learn heights from a layer that stands clear. It is fitted afresh, or the perspective would teach itself."""
         body = layer.body.copy()
         layer.motion.measured_at = body.x, body.y
         signature = self.signature(body, [other for other in others if other is not layer.body])
         self.refine(body, 5)
         if self.patch.measure(body.pose, RING)[0] > 0.9:
+            if teaches:
+                self.perspective.add(body, layer.id)
             motion.measure(layer, body, self.perspective)
         return signature
 

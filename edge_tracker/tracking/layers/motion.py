@@ -33,7 +33,6 @@ def adopt_build(layer: Layer, perspective: Perspective) -> None:
 
 def measure(layer: Layer, body: Body, perspective: Perspective) -> None:
     """`body` is a fresh fit to the whole of a layer that stands clear."""
-    perspective.add(body, layer.id)
     stature = body.height / perspective.expect(body)[0]
     layer.motion.stature += 0.2 * (min(max(stature, 0.6), 1.3) - layer.motion.stature)
 

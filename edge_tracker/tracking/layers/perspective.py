@@ -16,6 +16,8 @@ SAMPLES_PER_PERSON = 6
 LEAST_SPREAD = 0.07
 """People differ this much in height, however well the plane fits."""
 KNOWN_SPREAD, WELL_KNOWN_SPREAD = 0.3, 0.2
+SLOPE, LEVEL_SLOPE = (0.2, 0.5), (0.0, 0.04)
+"""The prior on how height grows down the picture: its mean and spread."""
 MIDDLE = 0.7, 0.6
 """The foot position about which the plane is fitted."""
 
@@ -26,7 +28,9 @@ Sample = tuple[float, float, float, float, float]
 class Perspective:
     """Height as a plane over the foot position, with its uncertainty. All lengths are in heights of the picture."""
 
-    def __init__(self, picture_height: int) -> None:
+    def __init__(self, picture_height: int, *, level: bool = False) -> None:
+        """A `level` camera looks straight down, so people are much the same size everywhere."""
+        self._slope, self._slope_spread = LEVEL_SLOPE if level else SLOPE
         self.samples: deque[Sample] = deque(maxlen=CAPACITY)
         self.stretch = 1.0
         self.growth = 0.0
@@ -53,12 +57,12 @@ class Perspective:
         _, person, counts = np.unique(owner, return_inverse=True, return_counts=True)
         witness = np.minimum(1, SAMPLES_PER_PERSON / counts[person])
         design = np.column_stack([np.ones_like(x), x - MIDDLE[0], foot - MIDDLE[1]])
-        prior = np.diag([0.01, 1 / 0.04**2, 1 / 0.5**2])
+        prior = np.diag([0.01, 1 / 0.04**2, 1 / self._slope_spread**2])
         weight, spread, scale = witness, 0.15, height
         for _ in range(4):
             weighted = design.T * (weight / (scale * spread) ** 2)
             covariance = np.linalg.inv(weighted @ design + prior)
-            plane = covariance @ (weighted @ height + prior @ (0, 0, 0.2))
+            plane = covariance @ (weighted @ height + prior @ (0, 0, self._slope))
             scale = np.maximum(design @ plane, 0.5 * height)
             error = height / scale - 1
             weight = witness / (1 + (error / (2 * spread)) ** 2) ** 2

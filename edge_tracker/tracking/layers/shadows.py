@@ -17,7 +17,7 @@ DARK = 0.65
 """Of the road's grey. Nothing lighter is a hard shadow."""
 LEAST_LIGHT, REMEMBERED, FEWEST = 0.25, 60, 4
 """The share of a light vehicle that is not dark, and how many sightings of such vehicles are kept and needed."""
-UNDERSIDE, LONGEST = 0.06, 0.4
+UNDERSIDE, LONGEST = 0.02, 0.4
 """Shares of the box: what is dark under any vehicle, and the most that is cut off."""
 
 
