@@ -36,7 +36,12 @@ def working_size(width: int, height: int) -> tuple[int, int]:
 
 
 def image_size(image: Plane) -> tuple[int, int]:
-    if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.shape[2:] not in ((), (3,)) or image.ndim < 2:
+    if (
+        not isinstance(image, np.ndarray)
+        or image.dtype != np.uint8
+        or image.shape[2:] not in ((), (3,))
+        or image.ndim < 2
+    ):
         found = f"{image.dtype} {image.shape}" if isinstance(image, np.ndarray) else type(image).__name__
         raise InputError(f"image must be a uint8 array of rows and columns, BGR or grey, got {found}")
     return image.shape[1], image.shape[0]

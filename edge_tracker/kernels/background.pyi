@@ -2,7 +2,14 @@ from edge_tracker.kernels import Floats, Octets
 from edge_tracker.kernels.spans import Spans
 
 def probability(
-    luma: Octets, u: Octets, v: Octets, luma_model: Floats, chroma_model: Floats, out: Octets, black: float = 0, within: Spans | None = None
+    luma: Octets,
+    u: Octets,
+    v: Octets,
+    luma_model: Floats,
+    chroma_model: Floats,
+    out: Octets,
+    black: float = 0,
+    within: Spans | None = None,
 ) -> None: ...
 def learn(
     luma: Octets,

@@ -48,7 +48,11 @@ class Stranger(Person):
         if style < 0.3:  # long hair
             hair = Part(hair.colour, [*hair.balls, (x - 0.05, y, z - chance.uniform(0.05, 0.14), radius)])
         elif style < 0.4:  # a hood
-            return [face, _swollen(hair, 1.1, self._outfit.shirt), Part(self._outfit.shirt, [(x - 0.04, y, z - 0.06, 0.06)])]
+            return [
+                face,
+                _swollen(hair, 1.1, self._outfit.shirt),
+                Part(self._outfit.shirt, [(x - 0.04, y, z - 0.06, 0.06)]),
+            ]
         return [neck, _swollen(face, 1.1), hair]
 
     def _leg(self, side: int, thigh: float, shin: float) -> list[Part]:

@@ -25,7 +25,10 @@ def photograph(
     """The first of `photographs` becomes the ground. The others lend their detail to creases and patterns."""
     matrix, image = camera.matrix(size), _ground(photographs[0], size, chance)
     for _ in range(chance.choice((0, 1, 1, 2, 3))):
-        flatten, shadow = np.array([[1, 0, chance.gauss(0, 0.5)], [0, 1, chance.gauss(0, 0.5)], [0, 0, 0]]), _blank(size)
+        flatten, shadow = (
+            np.array([[1, 0, chance.gauss(0, 0.5)], [0, 1, chance.gauss(0, 0.5)], [0, 0, 0]]),
+            _blank(size),
+        )
         for solid in solids:
             solid.seen(camera, matrix, size, flatten).paint(shadow, (255,))
         image *= 1 - chance.uniform(0.1, 0.55) / 255 * _blurred(shadow, chance.uniform(0.7, 5))[..., None]

@@ -239,5 +239,7 @@ class Background:
         self.typical = typical.astype(np.float32)
 
 
-def _warp(source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32], how: int = cv2.INTER_LINEAR) -> None:
+def _warp(
+    source: NDArray[np.float32], warp: NDArray[np.float64], target: NDArray[np.float32], how: int = cv2.INTER_LINEAR
+) -> None:
     cv2.warpPerspective(source, warp, source.shape[::-1], target, how, cv2.BORDER_TRANSPARENT)

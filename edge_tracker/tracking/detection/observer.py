@@ -18,9 +18,9 @@ from edge_tracker.tracking.background.foreground import MOST_VARIANCE, Foregroun
 from edge_tracker.tracking.background.model import MEAN, Background
 from edge_tracker.tracking.detection.attention import Attention
 from edge_tracker.tracking.detection.guesses import under_detection
-from edge_tracker.tracking.detection.network import Network
-from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, Proposals
-from edge_tracker.tracking.detection.recognition import Recognition
+from edge_tracker.tracking.detection.network import Detection, Network
+from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, SURE_SCORE, Proposals
+from edge_tracker.tracking.detection.recognition import SURE_LOGIT, Recognition
 from edge_tracker.tracking.detection.silhouette import Silhouettes
 from edge_tracker.tracking.detection.viewpoint import Viewpoint
 from edge_tracker.tracking.layers import motion
@@ -34,7 +34,8 @@ from edge_tracker.tracking.saved_scene import SavedScene
 REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = {"upright": 0.09, "overhead": 0.09, "vehicle": 0.15}, 0.23
 """Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 RESTING_S, RELIGHTING_S = 3.0, 1.0
-WALKED = 0.08
+WALKED, STANDING = 0.08, 2.1
+"""A share of the picture's height, and a height against a width."""
 MOVING = 0.3
 """The share of a walker's box that stirs."""
 GROUND_VARIANCE = {"overhead": 30.0, "vehicle": 60.0}
@@ -112,11 +113,9 @@ class Observer:
             self._load(frame)
         recognition = Recognition(self._network, self._attention, self.fitter, self._foreground, window, frame)
         born = recognition.apply(layers)
-        if not self.fitter.traits.standing:
-            # From above, a head or a bag has as good a silhouette as a person, so the network gives the sizes.
-            for layer, found in recognition.whole_matches():
-                if layer.travel * layer.body.height > WALKED * self.size[0]:
-                    self.fitter.perspective.add(under_detection(found.box, self.fitter), layer.id or -round(layer.born))
+        for layer, found in recognition.whole_matches():
+            if self._shows_the_usual_size(layer, found):
+                self.fitter.perspective.add(under_detection(found.box, self.fitter), layer.id or -round(layer.born))
         moving = [one for one in recognition.found if self._attention.spots.activity(one.box, frame.seconds) > MOVING]
         self.viewpoint.vote_by_network(moving, frame.seconds)
         return born
@@ -171,6 +170,14 @@ class Observer:
                 motion.adopt_build(layer, self.fitter.perspective)
                 layer.body.paint(self._foreground.cover)
                 yield layer
+
+    def _shows_the_usual_size(self, layer: Layer, found: Detection) -> bool:
+        """The network teaches the sizes that silhouettes cannot: in a group, and from above, where a head has a good one."""
+        if not self.fitter.traits.standing:
+            return layer.travel * layer.body.height > WALKED * self.size[0]
+        (left, top, right, bottom), belief = found.box, layer.belief
+        standing = bottom - top > STANDING * (right - left)
+        return standing and found.person > SURE_LOGIT and belief.detections > 0 and belief.silhouette < SURE_SCORE
 
     def _load(self, frame: Frame, within: Spans | None = None) -> None:
         self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v, within)

@@ -38,11 +38,11 @@ JUDGED_LENGTHS = 22.0, 230.0
 BIRTH_LEAD, BIRTH_LEAD_IN_COMPANY, SPLIT_LEAD, PRESUMING_LEAD = 0.1, 0.5, 0.7, 0.4
 """How far above the logit of even odds a detection must be, for each use."""
 HALF_SEEN_LOGIT, WELL_SEEN_LENGTH, SMALLEST_HALF_SEEN = -1.1, 85, 36
-FIRST_NEWS, ENOUGH_STIRRING = 0.8, 3.0
+FIRST_NEWS, ENOUGH_STIRRING = 0.8, 1.5
 """What a first sight counts for, and the blocks that must stir for a later one to count in full."""
 DETECTED_RANK = 1e12
 """Of unconfirmed layers, those that the network found have first claim to pixels, and then the older."""
-SURE_LOGIT, ONE_MOVEMENT_S = 0.5, 0.45
+SURE_LOGIT, ONE_MOVEMENT_S = 0.5, 0.3
 NESTED = 0.7
 IN_BACKGROUND, FADING = 0.5, 0.35
 """With less support than this, the background may hold the person."""

@@ -20,6 +20,7 @@ from edge_tracker.tracking.existence.weights import (
     PART,
     PER_LOGIT,
     PROVING_DETECTIONS,
+    SECOND_OPINION,
     SMALL_FIGURE,
     SOMETHING_ELSE,
     STRONGEST_ANSWER,
@@ -93,6 +94,8 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
     if verdict.part:
         add(layer, -STRONGEST_ANSWER * PART * verdict.part)
     else:
+        if not layer.id and belief.detections and belief.in_background:
+            odds *= max(verdict.news, SECOND_OPINION)
         add(layer, min(odds, 0) * _weight_of_a_miss(layer, verdict, colours, traits))
 
 

@@ -28,6 +28,8 @@ PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 SWAYING, ONCE_SOMETHING_ELSE = 0.9, 0.8
 """Even odds need more from a figure that stirs all over, as a bush does, or that has passed for an animal."""
 SOMETHING_ELSE, OVER_OTHERS, PART = -3.0, 1.0, 1.0
+SECOND_OPINION = 0.3
+"""What a miss counts for when a figure that was seen has not stirred since."""
 MISS = {"upright": 0.8, "overhead": 0.3}
 """How much a miss means, for each view."""
 MISS_OF_A_MOVER, MISS_OF_NEW_COLOURS, MISS_UNPROVEN = 0.3, 0.4, 0.8

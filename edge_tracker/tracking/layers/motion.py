@@ -14,7 +14,7 @@ from edge_tracker.tracking.layers.perspective import Perspective
 
 PATH_S = 2.0
 """How much of a track's way is kept, for anyone who turns out to have come with it."""
-REACH = 0.25
+REACH = 0.16
 """Body heights round its box."""
 
 

@@ -36,7 +36,9 @@ class Shadows:
             self._offsets.append((x / (box[2] - box[0]), y / (box[3] - box[1])))
             if len(self._offsets) >= FEWEST:
                 # A shadow moves the middle of the foreground by half its length.
-                self._across, self._down = (_beyond_underside(2 * median(axis)) for axis in zip(*self._offsets, strict=True))
+                self._across, self._down = (
+                    _beyond_underside(2 * median(axis)) for axis in zip(*self._offsets, strict=True)
+                )
 
     def without(self, box: Bounds) -> Bounds:
         left, top, right, bottom = box
