@@ -83,7 +83,8 @@ def probability(
 
     `black` is the grey that no light at all would give.
     """
-    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below, run, start, left, right
+    cdef Py_ssize_t rows = luma.shape[0], columns = luma.shape[1], y, half, above, below
+    cdef Py_ssize_t run, runs, start, left, right
     cdef float[WIDEST] colour
     cdef uint64_t[(WIDEST + RUN) >> 3] suspect
     with nogil:
@@ -104,14 +105,20 @@ def probability(
                 <uint8_t*>suspect + left, right - left,
             )
             memset(&out[y, left], 0, right - left)
-            for run in range(left // RUN, (right + RUN - 1) // RUN):
-                if suspect[2 * run] | suspect[2 * run + 1]:
-                    start = max(1, left, min(run * RUN, columns - 1 - RUN))
+            run, runs = left // RUN, (right + RUN - 1) // RUN
+            while run < runs:
+                start = run
+                while run < runs and suspect[2 * run] | suspect[2 * run + 1]:
+                    run += 1
+                if start < run:
                     probability_run(
                         &luma[y, 0], &luma[above, 0], &luma[below, 0],
                         &luma_model[0, y, 0], &luma_model[0, above, 0], &luma_model[0, below, 0],
-                        &luma_model[1, y, 0], colour, black, &out[y, 0], start, min(start + RUN, right, columns - 1),
+                        &luma_model[1, y, 0], colour, black, &out[y, 0],
+                        max(1, left, min(start * RUN, columns - 1 - RUN)),
+                        min(run * RUN + (start == 0), right, columns - 1),
                     )
+                run += 1
             out[y, 0], out[y, columns - 1] = out[y, 1], out[y, columns - 2]
 
 
@@ -177,12 +184,13 @@ cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept 
         open_[2 * x + 1] = share
 
 
-cdef inline bint any_set(const uint8_t* values, Py_ssize_t count) noexcept nogil:
+cdef inline bint any_foreground(const uint8_t* values, Py_ssize_t count) noexcept nogil:
+    """Whether any is more than noise and faint shade give."""
     cdef uint8_t found = 0
     cdef Py_ssize_t i
     for i in range(count):
         found |= values[i]
-    return found
+    return found >= 32
 
 
 def learn(
@@ -210,7 +218,7 @@ def learn(
             for stretch in range((columns + STRETCH - 1) // STRETCH):
                 x = stretch * STRETCH
                 count, rates = min(<Py_ssize_t>STRETCH, columns - x), busy
-                if not any_set(&foreground[2 * half, x], count):
+                if not any_foreground(&foreground[2 * half, x], count):
                     if (half // turns + turn // turns) % rests:
                         continue
                     rates = quiet

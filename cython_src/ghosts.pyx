@@ -61,6 +61,9 @@ def presume(
                 for row in range(2 * y, 2 * y + 2):
                     for column in range(2 * x, 2 * x + 2):
                         changed = foreground[row, column]
+                        if not changed:
+                            foreground[row, column] = presumed[y, x]
+                            continue
                         theirs = palette[colour_bin(luma[row, column], u[y, x], v[y, x])]
                         foreground[row, column] += presumed[y, x] * (255 - 2 * changed + theirs * changed // 255) // 255
 

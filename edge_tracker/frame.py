@@ -63,13 +63,14 @@ class Frame:
 
     @classmethod
     def from_bgr(cls, image: Plane, seconds: float, within: Spans | None = None) -> Frame:
-        """Scale and convert an image as OpenCV gives it. What is not `within` may be left black."""
+        """Scale and convert an image as OpenCV gives it. What is not `within` is left undefined."""
         size = image_size(image)
         width, height = working_size(*size)
-        u, v = np.full((2, height // 2, width // 2), 128, np.uint8)
+        half = height // 2, width // 2
         if image.ndim == 2:
+            u, v = np.full((2, *half), 128, np.uint8)
             return cls(_fitted(image, (width, height)), u, v, seconds, size)
-        y = np.zeros((height, width), np.uint8)
+        y, u, v = np.empty((height, width), np.uint8), np.empty(half, np.uint8), np.empty(half, np.uint8)
         scaling.to_yuv(np.ascontiguousarray(image), y, u, v, within)
         return cls(y, u, v, seconds, size)
 

@@ -52,7 +52,7 @@ PARTS: dict[str, Callable[[], AbstractContextManager[Any]]] = {
     "appearance": shape_alone,
     "network": without_network,
     "layers": lambda: patch.object(fitting, "Patch", LonePatch),
-    "smoothing": lambda: patch.object(smoothing, "smooth", lambda source, out: np.copyto(out, source)),
+    "smoothing": lambda: patch.object(smoothing, "smooth", lambda source, out, _: np.copyto(out, source)),
     "perspective": lambda: patch.object(Perspective, "add", lambda *_: None),
     "verifier": lambda: patch.object(silhouette, "Verifier", lambda poses: None),
     "automatic-alpha": lambda: patch.object(fitting, "ALPHAS", (20, 20)),

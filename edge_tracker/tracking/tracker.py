@@ -80,7 +80,7 @@ class Tracker:
             self.interrupt()
         if working != self._observer.size:
             self._start_afresh(working, "interrupted")
-        dt, read = min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]), partial(as_frame, image, seconds)
+        dt, read = min(max(step, STEP_LIMITS_S[0]), STEP_LIMITS_S[1]), partial(_read, image, now)
         reviewing = now >= self._review_at
         if reviewing or self._saved or not self._foreground.is_steady(now) or not self._glance(read, dt):
             self._step(self._foreground.steadied(read()), dt, reviewing=reviewing)
@@ -250,9 +250,12 @@ class Tracker:
         self._identities.assign({layer: layer.fit.look.signature() for layer in self._layers}, self._layers, [])
 
 
-def as_frame(image: Plane | Frame, seconds: float | None, within: Spans | None = None) -> Frame:
-    now = _size_and_time(image, seconds)[1]
-    return image.at_working_size(now) if isinstance(image, Frame) else Frame.from_bgr(image, now, within)
+def as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
+    return _read(image, _size_and_time(image, seconds)[1])
+
+
+def _read(image: Plane | Frame, seconds: float, within: Spans | None = None) -> Frame:
+    return image.at_working_size(seconds) if isinstance(image, Frame) else Frame.from_bgr(image, seconds, within)
 
 
 def _size_and_time(image: Plane | Frame, seconds: float | None) -> tuple[tuple[int, int], float]:

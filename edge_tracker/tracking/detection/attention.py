@@ -20,7 +20,7 @@ PIXELS_PER_SECOND, MOST_SAVED = 100_000, 200_000
 """Of the network's input, which bounds its cost in a crowd or a storm."""
 SPOT_PIXELS_PER_SECOND, MOST_SAVED_FOR_SPOTS = {"upright": 12_000, "overhead": 50_000}, 200_000
 """The same for questions about spots, as long as they find nobody. Little but people stirs on a floor."""
-PATIENCE, HOPE_RETURNS_S = 12, 60.0
+PATIENCE, HOPE_RETURNS_S = 9, 60.0
 """That rate halves after this many such questions, which are forgotten over this time."""
 LONGEST_SPOT_WAIT_S = {"upright": 15.0, "overhead": 0.5}
 MOST_PIXELS, WORTH_SHARING = 224 * 160, 7000
@@ -58,7 +58,7 @@ class Attention:
         blocks, stirring = self._stirring.blocks, []
         if (seen := self._fitter.picture.seen) is not None:
             blocks &= np.asarray(seen)[2::4, 2::4][: blocks.shape[0], : blocks.shape[1]]
-        self.spots.note(blocks, layers, frame.seconds)
+        self.spots.note(blocks, layers, frame.seconds, min(dt, 0.3))
         for layer in layers:
             changed, size = self.spots.stirring(layer.box, frame.seconds)
             if changed:

@@ -55,7 +55,10 @@ def levelled(picture: Plane) -> NDArray[np.float32]:
     darkest, white, _, _ = cv2.minMaxLoc(cv2.blur(picture[::4, ::4], (2, 2)).reshape(1, -1))
     black = min(max(darkest - LEVELLED_BLACK, 0), 0.4 * white)
     gain = min(max(LEVELLED_WHITE / (white - black + 1), 1), MOST_GAIN)
-    return np.asarray(cv2.dnn.blobFromImage(picture, gain, mean=(black + MID_GREY / gain,) * 3), np.float32)
+    planes = np.array([cv2.split(picture)], np.float32)
+    planes *= gain
+    planes -= gain * black + MID_GREY
+    return planes
 
 
 class Network:

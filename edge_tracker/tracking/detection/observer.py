@@ -172,7 +172,7 @@ class Observer:
                 yield layer
 
     def _shows_the_usual_size(self, layer: Layer, found: Detection) -> bool:
-        """The network teaches the sizes that silhouettes cannot: in a group, and from above, where a head has a good one."""
+        """Silhouettes cannot teach sizes in a group, nor from above, where a head alone has a good one."""
         if not self.fitter.traits.standing:
             return layer.travel * layer.body.height > WALKED * self.size[0]
         (left, top, right, bottom), belief = found.box, layer.belief

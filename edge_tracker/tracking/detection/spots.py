@@ -43,17 +43,18 @@ class Spots:
     def restart(self) -> None:
         self._due.values[:], self._tries.values[:] = NEVER, 0
 
-    def note(self, blocks: Plane, layers: list[Layer], seconds: float) -> None:
-        """Take the blocks that have just stirred."""
+    def note(self, blocks: Plane, layers: list[Layer], seconds: float, dt: float) -> None:
+        """Take the blocks that have stirred in the last `dt`."""
         for layer in layers:
-            box, wake = layer.box, WAKE * layer.body.height
+            box, wake = layer.box, (WAKE + layer.pace * dt) * layer.body.height
             if layer.id or (layer.belief.was_other and layer.moving):
                 reach = wake * min(0.3 + 2 * layer.pace, 1) + BLOCK / 2
                 self._passed.fill(box, reach, seconds)
-                self._due.fill(box, reach, seconds)
-                self._tries.fill(box, reach, 0)
+                if layer.pace < TRAIL_PACE:  # whoever lingers may be lost there, but a passer-by leaves nobody behind
+                    self._due.fill(box, reach, seconds)
+                    self._tries.fill(box, reach, 0)
                 wake = max(wake, reach)
-            if layer.id or layer.belief.log_odds > 0:
+            if layer.id or layer.belief.log_odds > 0 or layer.travel > 1:
                 self._settled.fill(box, wake, seconds)
         self._stirred.stamp(blocks, SLIGHTLY, seconds)
         self._plainly.stamp(blocks, PLAINLY, seconds)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -38,17 +39,26 @@ class Verifier:
 
     def __init__(self, poses: list[Pose]) -> None:
         """`poses` are those of the bodies that it will judge, which may be of a trained model."""
-        built_in = prepare_poses(ShapeModel.load("upright"))
+        built_in, (boxes, self._asks, self._values) = _built_in_poses(), _trees()
         self._body, self._widening = Body(built_in[0], 0, 0, 1), _breadth(poses) / _breadth(built_in)
-        with (files("edge_tracker") / "models" / "verifier.npz").open("rb") as file, np.load(file) as arrays:
-            self._describer = Describer(arrays["boxes"])
-            self._asks, self._values = arrays["asks"], arrays["values"]
+        self._describer = Describer(boxes)
 
     def log_odds(self, picture: Picture, body: Body) -> float:
         twin = self._body
         twin.x, twin.y, twin.height, twin.angle = body.x, body.y, body.height, body.angle
         twin.stretch = body.stretch * self._widening
         return trees.vote(self._describer.describe(picture, twin), self._asks, self._values)
+
+
+@cache
+def _built_in_poses() -> list[Pose]:
+    return prepare_poses(ShapeModel.load("upright"))
+
+
+@cache
+def _trees() -> tuple[NDArray[np.uint8], NDArray[np.int16], NDArray[np.float32]]:
+    with (files("edge_tracker") / "models" / "verifier.npz").open("rb") as file, np.load(file) as arrays:
+        return arrays["boxes"], arrays["asks"], arrays["values"]
 
 
 def _breadth(poses: list[Pose]) -> float:

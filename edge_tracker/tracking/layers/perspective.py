@@ -46,7 +46,7 @@ class Perspective:
         unit = self._unit
         self.samples.append((body.x / unit, (body.y + body.height / 2) / unit, body.height / unit, body.stretch, owner))
         self._fresh += 1
-        if self._fresh > len(self.samples) / 6:
+        if self._fresh > len(self.samples) / 3:
             self.refit()
 
     def refit(self) -> None:
