@@ -35,6 +35,8 @@ STEP_LIMITS_S = 0.005, 0.5
 """Of the time by which layers are moved on."""
 SLOWEST_STEP_S, SLOW_STEPS = 0.6, 4
 """Once longer steps outnumber the others by this many, people cross the picture unseen."""
+QUESTION_EVERY_S = 0.11
+"""A review puts one question to the network, or more if frames are several times further apart than this."""
 HOME_AFTER_S = 60.0
 """A view that has lasted this long replaces the one that a moved camera is expected to come back to."""
 
@@ -117,17 +119,18 @@ class Tracker:
         if layers:
             self._observer.follow(layers, frame, dt)
         if reviewing:
-            self._review(frame)
+            self._review(frame, dt)
             foreground.learn(frame)
             self._review_at = frame.seconds + self._observer.respite(layers, frame.seconds)
 
-    def _review(self, frame: Frame) -> None:
+    def _review(self, frame: Frame, dt: float) -> None:
         layers, observer, identities = self._layers, self._observer, self._identities
         identities.forget(frame.seconds)
         identities.note_meetings(layers)
         for layer, signature in observer.weigh(layers, frame):
             identities.recognise(layer, signature, layers)
-        layers += observer.ask(layers, frame)
+        for _ in range(max(1, int(dt / QUESTION_EVERY_S))):
+            layers += observer.ask(layers, frame)
         for layer in [layer for layer in layers if existence.has_ended(layer)]:
             layers.remove(layer)
             if layer.id:

@@ -210,7 +210,9 @@ class Foreground:
             return "dark"
         # With few edges, or under a crowd, or before the background has settled, there is no telling.
         unsure = survey.known_contrast < 2 or survey.uncovered < 0.3 or self.age < 1
-        if survey.likeness > 0.4 or unsure:
+        # Near people can hide the few edges of a plain floor, but leave the rest of it as it was.
+        crowded = survey.uncovered < 0.85 and survey.agreeing > 0.6
+        if survey.likeness > 0.4 or unsure or crowded:
             self._alike_at = seconds
         elif survey.contrast < 0.35 * survey.known_contrast:
             self._alike_at = seconds

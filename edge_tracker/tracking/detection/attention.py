@@ -37,7 +37,7 @@ class Attention:
         self._stirring = Stirring(rows, columns)
         self.spots = Spots(self._stirring.blocks.shape)
         self._saved, self._saved_for_spots = float(MOST_SAVED), float(MOST_SAVED_FOR_SPOTS)
-        self._seconds = self._started_at = self._spot_at = -math.inf
+        self._seconds = self._started_at = self._asked_at = self._spot_at = -math.inf
         self._about_spot, self._in_vain = False, 0.0
         self._closer_look: Question | None = None
 
@@ -78,7 +78,7 @@ class Attention:
 
     def choose(self, layers: list[Layer], movers: list[Bounds]) -> Window | None:
         """The window round the most urgent question, widened to others where that is cheap."""
-        if self._seconds == self._started_at:
+        if self._asked_at < self._seconds == self._started_at:
             self._about_spot = False
             return Window.round(self._picture, math.sqrt(MOST_PIXELS / area(self._picture)), self._picture)
         if self._saved <= 0:
@@ -105,7 +105,7 @@ class Attention:
 
     def asked(self, window: Window, about: list[Layer], half_seen: list[Detection], *, found: bool) -> None:
         """`half_seen` are too small or too weak for a layer. The likeliest that stirs gets a closer look."""
-        self._saved -= window.pixels
+        self._saved, self._asked_at = self._saved - window.pixels, self._seconds
         if self._about_spot and not found:
             self._saved_for_spots -= window.pixels
             self._in_vain += self._fitter.traits.standing

@@ -121,7 +121,7 @@ class Recognition:
         if presumed and layer.belief.last_answer < SURE_LOGIT:  # one passing glint must not be counted many times
             news *= min(1.0, (seconds - inquiry.asked_at) / ONE_MOVEMENT_S)
         if found := self._matches.get(layer):
-            return Verdict(True, found.person, found.other, length(box), news, presumed, lively)
+            return Verdict(True, found.person, found.other, length(box), news, presumed, lively, 0, iou(box, found.box))
         hosts = (
             host
             for host, one in self._matches.items()
@@ -154,7 +154,12 @@ class Recognition:
         """A torso or a pair of legs can have the silhouette of a small person."""
         box = clipped(layer.box, self._window.box)
         clear = layer.fit.own > 0.9 * layer.fit.in_view and self._frame.seconds - layer.born < YOUNG_S
-        return clear and nesting(box, found.box) > 0.85 and length(found.box) > 1.45 * length(box)
+        return (
+            clear
+            and not layer.belief.whole
+            and nesting(box, found.box) > 0.85
+            and length(found.box) > 1.45 * length(box)
+        )
 
     def _is_unseen(self, layer: Layer, found: Detection, *, presumed: bool) -> bool:
         """Whether the network sees someone at rest whom the foreground has lost."""

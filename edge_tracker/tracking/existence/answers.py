@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from edge_tracker.tracking.existence.belief import add
 from edge_tracker.tracking.existence.weights import (
+    ENTERED,
     EVEN_LOGIT,
     EVEN_LOGIT_LIVELY,
     EVEN_LOGIT_STILL,
     FEW_MISSES,
+    LARGE_WALKER,
     MISS,
     MISS_OF_A_MOVER,
     MISS_OF_NEW_COLOURS,
@@ -20,7 +22,9 @@ from edge_tracker.tracking.existence.weights import (
     PART,
     PER_LOGIT,
     PROVING_DETECTIONS,
+    SAME_BOX,
     SECOND_OPINION,
+    SHAPE_OVER_OTHERS,
     SMALL_FIGURE,
     SOMETHING_ELSE,
     STRONGEST_ANSWER,
@@ -48,6 +52,8 @@ class Verdict(NamedTuple):
     liveliness: float
     part: float = 0.0
     """From 0 to 1: how surely it is a piece of someone whom another layer follows."""
+    overlap: float = 0.0
+    """The IoU of its detection."""
 
 
 def even_logit(traits: Traits) -> float:
@@ -72,17 +78,22 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
         in_place = (even + in_place) / 2 if traits.standing else max(in_place, EVEN_LOGIT["upright"])
         even += (in_place - even) * ramp(layer.travel, 1.2, 0.4)
     even += ONCE_SOMETHING_ELSE * (belief.was_other and not layer.id)
-    small = ramp(verdict.pixels, 70, 50)  # a large figure that looks like an animal may be a person seen steeply
+    small = ramp(verdict.pixels, 70, 50)
+    # Seen steeply, someone in a shawl looks like an animal, but a large figure's silhouette tells them apart.
+    other = verdict.other - SHAPE_OVER_OTHERS * traits.standing * (1 - small) * ramp(belief.silhouette, -1, 2)
     if traits.standing and not layer.id:
-        even = max(even, verdict.other + OVER_OTHERS * small)
+        belief.was_other &= small > 0 or other > verdict.person
+        even -= LARGE_WALKER * (1 - small) * ramp(layer.travel, 0.4, 1.2) * ramp(belief.silhouette, -1, 1)
+        even = max(even, other + OVER_OTHERS * small)
     odds = min(max(PER_LOGIT * (verdict.person - even), -STRONGEST_ANSWER), STRONGEST_ANSWER)
-    if verdict.other > max(verdict.person, -1):
+    if other > max(verdict.person, -1):
         odds = min(odds, 0) + SOMETHING_ELSE
-        belief.was_other |= traits.standing and verdict.other > verdict.person + 1.2 - 0.8 * small
+        belief.was_other |= traits.standing and other > verdict.person + 1.2 - 0.8 * small
     colours, belief.last_answer = overall(layer.fit.look.signature()), verdict.person
     if verdict.detected and odds > 0:
         belief.detections += verdict.news > 0.5
         belief.was_other &= odds < 1
+        belief.whole |= verdict.overlap > SAME_BOX and odds > STRONGEST_ANSWER / 2 and layer.fit.in_view > ENTERED
         belief.proven |= belief.detections >= PROVING_DETECTIONS
         belief.detected_at, belief.misses, belief.colours = max(belief.weighed_at, belief.stirred_at), 0, colours
         belief.detected_place = layer.body.x, layer.body.y

@@ -25,9 +25,11 @@ EVEN_LOGIT = {"upright": -0.2, "overhead": -1.0}
 EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.4, -1.0, 1.4
 """For a figure in the background. Furniture is much commoner there than people, but does not stir by itself."""
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
+LARGE_WALKER = 0.5
+"""Even odds need less from a large figure that travels with the outline of a person."""
 SWAYING, ONCE_SOMETHING_ELSE = 0.9, 0.8
 """Even odds need more from a figure that stirs all over, as a bush does, or that has passed for an animal."""
-SOMETHING_ELSE, OVER_OTHERS, PART = -3.0, 1.0, 1.0
+SOMETHING_ELSE, OVER_OTHERS, SHAPE_OVER_OTHERS, PART = -3.0, 1.0, 2.0, 1.0
 SECOND_OPINION = 0.3
 """What a miss counts for when a figure that was seen has not stirred since."""
 MISS = {"upright": 0.8, "overhead": 0.3}
@@ -35,6 +37,7 @@ MISS = {"upright": 0.8, "overhead": 0.3}
 MISS_OF_A_MOVER, MISS_OF_NEW_COLOURS, MISS_UNPROVEN = 0.3, 0.4, 0.8
 """The network often misses someone who sits or lies. It says more of what travels, or no longer looks the same."""
 
+SAME_BOX = 0.5
 PROVING_DETECTIONS = FEW_MISSES = 3
 NOTHING_THERE = -4.0, -6.5
 """Even someone who lies gets a higher logit than these."""

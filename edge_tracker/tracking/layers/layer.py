@@ -84,6 +84,8 @@ class Belief:
     """How often the network has seen it just after it stirred."""
     proven: bool = False
     """It has plainly been a person, and nobody has walked out of it since."""
+    whole: bool = False
+    """The network has drawn much the same box, so it is on no mere part of someone."""
     last_answer: float = -math.inf
     """The network's latest logit for it."""
     was_other: bool = False
