@@ -84,7 +84,7 @@ class Spots:
 
     def trail(self, layer: Layer, traits: Traits) -> Iterator[tuple[float, Bounds]]:
         """Where a new track was before it had a layer, latest first: straight back, as far as the picture stirred."""
-        if not layer.motion.path or layer.pace < TRAIL_PACE or layer.travel < TRAIL_STEP:
+        if not layer.motion.path or layer.pace < TRAIL_PACE or layer.travel < TRAIL_STEP / 2:
             return
         (since, (left, top, right, bottom)), (x, y) = layer.motion.path[0], layer.motion.origin
         for step in range(1, round(TRAIL_LENGTH[traits.kind] / TRAIL_STEP) + 1):
@@ -93,7 +93,7 @@ class Spots:
                 (left + across, top + down, right + across, bottom + down),
                 since - step * TRAIL_STEP / layer.pace,
             )
-            stirred, blocks = self._free.count(box, -0.2 * min(right - left, bottom - top), seconds - 0.5)
+            stirred, blocks = self._stirred.count(box, -0.2 * min(right - left, bottom - top), seconds - 0.5)
             if stirred <= blocks / 2:
                 return
             yield seconds, box
