@@ -22,7 +22,7 @@ cdef class Spans:
         for left, top, right, bottom in boxes:
             start = <int>clamp(left, 0, self.columns) // STEP * STEP
             end = min((<int>clamp(right, 0, self.columns) + STEP - 1) // STEP * STEP, self.columns)
-            if start < end:
+            if start < end and left < self.columns:
                 for pair in range(<int>clamp(top / 2, 0, pairs), <int>clamp(bottom / 2 + 1, 0, pairs)):
                     self.ends[pair, 0] = min(self.ends[pair, 0], start) if self.ends[pair, 1] else start
                     self.ends[pair, 1] = max(self.ends[pair, 1], end)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edge_tracker.tracking import existence
 from edge_tracker.tracking.boxes import Bounds, area, shared_area
+from edge_tracker.tracking.existence.weights import WALKING_PACE
 from edge_tracker.tracking.layers.colours import SAME_LOOK, distinctness, look_distance, overall
 from edge_tracker.tracking.layers.layer import Layer, Signature
 from edge_tracker.tracking.track import Reason
@@ -19,7 +20,7 @@ CHANGED_LOOK = 0.8 * SAME_LOOK
 RETURNING_LOOK, CLEAR_LEAD = SAME_LOOK, 2.5
 """A returning person is this near in colours, and so many times nearer than anyone else."""
 WORST_MATCH, NOBODY_LOGIT = 1.6, -4.0
-WALKING_PACE, PARTING_DISTANCE = 0.3, 0.7
+SAME_COURSE, PARTING_DISTANCE = 0.5, 0.7
 CONFIRMED_RANK = 1e18
 
 
@@ -136,14 +137,22 @@ def _name(layer: Layer, track_id: int, returning_of: int | None, signature: Sign
 
 
 def _mismatch(old: Layer, new: Layer, signature: Signature) -> float:
-    """How unlike they are in place, size and colours. The hidden one may have kept going, or stopped."""
+    """How unlike they are in place, size, colours and course. The hidden one may have kept going, or stopped."""
     gap, (x, y) = max(0.0, new.born - old.belief.weighed_at), new.motion.origin
     kept_going = x - old.motion.vx * gap, y - old.motion.vy * gap
     distance = min(old.distance_from(kept_going) / max(1, 0.7 * old.pace), old.distance_from((x, y)) + 0.1)
     resized = abs(math.log(new.body.height / old.body.height))
     unlike = look_distance(old.identity.signature or signature, signature) / SAME_LOOK
     unseen = max(gap, new.born - old.belief.seen_at)
-    return distance / (0.5 + 0.5 * unseen) + resized + min(unlike, 0.8 + gap)
+    return distance / (0.5 + 0.5 * unseen) + resized + min(unlike, 0.8 + gap) - SAME_COURSE * _same_course(old, new)
+
+
+def _same_course(old: Layer, new: Layer) -> float:
+    """From 0 to 1: how nearly both go at the same speed the same way."""
+    if min(old.pace, new.pace) < WALKING_PACE:
+        return 0.0
+    was, now = (complex(layer.motion.vx, layer.motion.vy) for layer in (old, new))
+    return max(0.0, 1 - abs(now - was) / abs(was))
 
 
 def _may_be_what_is_left(old: Layer, new: Layer) -> bool:

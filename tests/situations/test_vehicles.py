@@ -8,6 +8,7 @@ import pytest
 
 from edge_tracker.scenes import Camera, Person, Prop, Route, Scene, Streets, Vehicle, traffic
 from edge_tracker.scenes.library import drone
+from edge_tracker.tracking.layers.shadows import Shadows
 from tests.situations.stage import across, assert_each_followed, play, still
 
 
@@ -74,6 +75,16 @@ def test_a_vehicle_that_passes_under_a_bridge_keeps_its_id():
     run = from_the_air([Vehicle(from_the_west(-2, speed=7).to((60, -2))), bridge], 12)
     assert len(run.ids) == 1
     assert run.followed(0, 8.5) == 1
+
+
+def test_a_hard_shadow_is_no_part_of_a_box():
+    shadows, road = Shadows(), np.full((40, 60), 120, np.float32)
+    luma, foreground = road.astype(np.uint8), np.zeros((40, 60), np.uint8)
+    foreground[10:30, 10:50], luma[10:24, 10:50], luma[24:30, 10:50] = 255, 200, 30
+    for light in luma, np.minimum(luma, 30):  # a black car must not unteach it
+        for _ in range(5):
+            shadows.note((10, 10, 50, 30), light, road, foreground)
+        assert shadows.without((10, 10, 50, 30)) == pytest.approx((10, 10, 50, 24), abs=0.5)
 
 
 def test_empty_streets_give_no_track():

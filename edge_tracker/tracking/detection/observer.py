@@ -144,6 +144,8 @@ class Observer:
         return CALM_REVIEW_EVERY_S if calm else REVIEW_EVERY_S[traits.kind]
 
     def retrace(self, layer: Layer) -> None:
+        if self.fitter.traits.standing:
+            motion.steady_path(layer)
         if self._network:
             motion.extend_path(layer, list(self._attention.spots.trail(layer, self.fitter.traits)))
 

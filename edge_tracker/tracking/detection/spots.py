@@ -84,15 +84,16 @@ class Spots:
 
     def trail(self, layer: Layer, traits: Traits) -> Iterator[tuple[float, Bounds]]:
         """Where a new track was before it had a layer, latest first: straight back, as far as the picture stirred."""
-        if not layer.motion.path or layer.pace < TRAIL_PACE or layer.travel < TRAIL_STEP / 2:
+        if not layer.motion.path or layer.pace < TRAIL_PACE:
             return
-        (since, (left, top, right, bottom)), (x, y) = layer.motion.path[0], layer.motion.origin
+        (since, (left, top, right, bottom)), now = layer.motion.path[0], layer.box
+        back = complex(left + right - now[0] - now[2], top + bottom - now[1] - now[3]) / 2
+        if abs(back) < TRAIL_STEP / 2 * layer.body.height:
+            return
         for step in range(1, round(TRAIL_LENGTH[traits.kind] / TRAIL_STEP) + 1):
-            across, down = (step * TRAIL_STEP / layer.travel * way for way in (x - layer.body.x, y - layer.body.y))
-            box, seconds = (
-                (left + across, top + down, right + across, bottom + down),
-                since - step * TRAIL_STEP / layer.pace,
-            )
+            shift = back / abs(back) * step * TRAIL_STEP * layer.body.height
+            box = left + shift.real, top + shift.imag, right + shift.real, bottom + shift.imag
+            seconds = since - step * TRAIL_STEP / layer.pace
             stirred, blocks = self._stirred.count(box, -0.2 * min(right - left, bottom - top), seconds - 0.5)
             if stirred <= blocks / 2:
                 return

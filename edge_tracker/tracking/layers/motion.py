@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from itertools import starmap
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from edge_tracker.tracking.layers.perspective import Perspective
 
 PATH_S = 2.0
 """How much of a track's way is kept, for anyone who turns out to have come with it."""
+FASTEST_GROWTH = 0.15
+"""Of a walker's height, in a second."""
 REACH = 0.16
 """Body heights round its box."""
 
@@ -72,6 +75,18 @@ def note_paths(layers: list[Layer], seconds: float) -> None:
         layer.motion.reported = layer.id > 0
         while layer.id and path[0][0] < seconds - PATH_S:
             path.popleft()
+
+
+def steady_path(layer: Layer) -> None:
+    """Keep the heights on a newcomer's way near its present one: a box that sheds a reflection has taken no step."""
+    now, (_, head, _, feet) = layer.belief.weighed_at, layer.box
+
+    def steadied(seconds: float, box: Bounds) -> tuple[float, Bounds]:
+        (left, top, right, bottom), slack = box, FASTEST_GROWTH * (now - seconds)
+        height = (feet - head) * min(max((bottom - top) / (feet - head), 1 - slack), 1 + slack)
+        return seconds, (left, top, right, top + height) if min(top, head) > 0 else box
+
+    layer.motion.path = deque(starmap(steadied, layer.motion.path), layer.motion.path.maxlen)
 
 
 def extend_path(layer: Layer, earlier: list[tuple[float, Bounds]]) -> None:
