@@ -146,8 +146,8 @@ class Observer:
     def retrace(self, layer: Layer) -> None:
         if self.fitter.traits.standing:
             motion.steady_path(layer)
-        if self._network:
-            motion.extend_path(layer, list(self._attention.spots.trail(layer, self.fitter.traits)))
+        elif self._network:
+            motion.extend_path(layer, list(self._attention.spots.trail(layer)))
 
     def take_over(self, layers: list[Layer], frame: Frame) -> None:
         """Give the layers of another shape model this one's poses."""

@@ -13,14 +13,13 @@ from edge_tracker.kernels.regions import Grid
 from edge_tracker.kernels.stirring import BLOCK
 from edge_tracker.tracking.boxes import Bounds, cells, length
 from edge_tracker.tracking.layers.layer import Layer
-from edge_tracker.tracking.layers.traits import Traits
 
 FIRST_WAIT_S, BACKING_OFF, FORGIVEN_S = 0.15, 1.8, 60.0
 """A spot that stirs and shows nobody is asked about ever more seldom."""
 WAKE, WAKE_S = 0.3, 0.5
 """For this far round a layer, in body heights, and this long after it, stirring is its shadow or the codec's."""
 RECENT_S, FORGOTTEN_S = 1.0, 3.0
-TRAIL_PACE, TRAIL_STEP, TRAIL_LENGTH = 0.3, 0.2, {"upright": 0.4, "overhead": 1.6}
+TRAIL_PACE, TRAIL_STEP, TRAIL_LENGTH = 0.3, 0.2, 1.6
 LEAST_BLOCKS = 3
 """Near each other. One that has plainly stirred counts for four."""
 NEIGHBOURHOOD = np.ones((5, 3), np.uint8)
@@ -82,7 +81,7 @@ class Spots:
         around, whole = self._plainly_free.count(box, margin + max(0.4 * (length(box) + BLOCK), 2 * BLOCK), since)
         return inside / (size + 4) - 1.5 * (around - inside) / (whole - size + 1)
 
-    def trail(self, layer: Layer, traits: Traits) -> Iterator[tuple[float, Bounds]]:
+    def trail(self, layer: Layer) -> Iterator[tuple[float, Bounds]]:
         """Where a new track was before it had a layer, latest first: straight back, as far as the picture stirred."""
         if not layer.motion.path or layer.pace < TRAIL_PACE:
             return
@@ -90,7 +89,7 @@ class Spots:
         back = complex(left + right - now[0] - now[2], top + bottom - now[1] - now[3]) / 2
         if abs(back) < TRAIL_STEP / 2 * layer.body.height:
             return
-        for step in range(1, round(TRAIL_LENGTH[traits.kind] / TRAIL_STEP) + 1):
+        for step in range(1, round(TRAIL_LENGTH / TRAIL_STEP) + 1):
             shift = back / abs(back) * step * TRAIL_STEP * layer.body.height
             box = left + shift.real, top + shift.imag, right + shift.real, bottom + shift.imag
             seconds = since - step * TRAIL_STEP / layer.pace
