@@ -13,8 +13,10 @@ from edge_tracker.tracking.layers.perspective import KNOWN_SPREAD, Perspective
 
 EDGE = 2
 """Working pixels. A blob this near the top or the bottom is cut by it."""
-LYING = 1.4
-CROWDED, DISC, SMALLEST_DISC = 1.8, 2.8, 0.2
+LYING, STANDING = 1.4, 2.1
+"""A box's length against its breadth."""
+CROWDED, SMALLEST_DISC, DISC = 1.8, 0.2, 2.8
+"""From above: the longest blob of one person and the least radius, in body heights, and a body's height in radii."""
 
 
 def guess_bodies(blob: Blob, fitter: Fitter, rows: int) -> Iterator[list[Body]]:
@@ -45,6 +47,11 @@ def under_detection(box: Bounds, fitter: Fitter, pose: Pose | None = None) -> Bo
     height, (narrowest, widest) = max(length / pose.height, fitter.traits.least_height), fitter.traits.stretches
     stretch = min(max(width / height / pose.width, narrowest), widest)
     return Body(pose, (left + right) / 2, (top + bottom) / 2 + height * pose.lift, height, stretch, angle)
+
+
+def is_standing(box: Bounds) -> bool:
+    """Whether a detection has the shape of a whole person on their feet."""
+    return box[3] - box[1] > STANDING * (box[2] - box[0])
 
 
 def whole_body(box: Bounds, picture: Bounds) -> Bounds:

@@ -17,7 +17,7 @@ from edge_tracker.tracking import existence
 from edge_tracker.tracking.background.foreground import MOST_VARIANCE, Foreground
 from edge_tracker.tracking.background.model import MEAN, Background
 from edge_tracker.tracking.detection.attention import Attention
-from edge_tracker.tracking.detection.guesses import under_detection
+from edge_tracker.tracking.detection.guesses import is_standing, under_detection
 from edge_tracker.tracking.detection.network import Detection, Network
 from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, SURE_SCORE, Proposals
 from edge_tracker.tracking.detection.recognition import SURE_LOGIT, Recognition
@@ -34,8 +34,8 @@ from edge_tracker.tracking.saved_scene import SavedScene
 REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = {"upright": 0.09, "overhead": 0.09, "vehicle": 0.15}, 0.23
 """Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 RESTING_S, RELIGHTING_S = 3.0, 1.0
-WALKED, STANDING = 0.08, 2.1
-"""A share of the picture's height, and a height against a width."""
+WALKED = 0.08
+"""Of the picture's height. Whatever has come less far may be a face at a window."""
 MOVING = 0.3
 """The share of a walker's box that stirs."""
 GROUND_VARIANCE = {"overhead": 30.0, "vehicle": 60.0}
@@ -177,9 +177,8 @@ class Observer:
         """Silhouettes cannot teach sizes in a group, nor from above, where a head alone has a good one."""
         if not self.fitter.traits.standing:
             return layer.travel * layer.body.height > WALKED * self.size[0]
-        (left, top, right, bottom), belief = found.box, layer.belief
-        standing = bottom - top > STANDING * (right - left)
-        return standing and found.person > SURE_LOGIT and belief.detections > 0 and belief.silhouette < SURE_SCORE
+        known = found.person > SURE_LOGIT and layer.belief.detections > 0
+        return known and is_standing(found.box) and layer.belief.silhouette < SURE_SCORE
 
     def _load(self, frame: Frame, within: Spans | None = None) -> None:
         self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v, within)

@@ -23,7 +23,7 @@ from edge_tracker.tracking.boxes import (
 )
 from edge_tracker.tracking.detection import matching
 from edge_tracker.tracking.detection.attention import Attention
-from edge_tracker.tracking.detection.guesses import under_detection, whole_body
+from edge_tracker.tracking.detection.guesses import is_standing, under_detection, whole_body
 from edge_tracker.tracking.detection.network import Detection, Network
 from edge_tracker.tracking.detection.questions import YOUNG_S
 from edge_tracker.tracking.detection.window import Window
@@ -136,7 +136,7 @@ class Recognition:
         fit, fitter, presumed = layer.fit, self._fitter, self._foreground.presumed(layer)
         lately = ramp(self._frame.seconds - layer.belief.plain_at, *LATELY_PLAIN_S) if fit.support > 0.4 else 1
         poor = max(ramp(layer.belief.silhouette, *POOR_SILHOUETTE) * lately * fitter.traits.standing, presumed)
-        if self._is_on_a_part(layer, found):
+        if self._has_the_wrong_size(layer, found):
             poor = 1
         if self._is_unseen(layer, found, presumed=presumed > 0.3):
             self._presume(under_detection(completed(found.box, layer.box, self._window.box), fitter))
@@ -150,16 +150,14 @@ class Recognition:
         fitter.move(layer, body, [other.body for other in layers])
         motion.adopt_build(layer, fitter.perspective)
 
-    def _is_on_a_part(self, layer: Layer, found: Detection) -> bool:
-        """A torso or a pair of legs can have the silhouette of a small person."""
+    def _has_the_wrong_size(self, layer: Layer, found: Detection) -> bool:
+        """A torso can have the silhouette of a small person, and someone beside a door that of a tall one."""
         box = clipped(layer.box, self._window.box)
-        clear = layer.fit.own > 0.9 * layer.fit.in_view and self._frame.seconds - layer.born < YOUNG_S
-        return (
-            clear
-            and not layer.belief.whole
-            and nesting(box, found.box) > 0.85
-            and length(found.box) > 1.45 * length(box)
-        )
+        if layer.belief.whole or layer.fit.own < 0.9 * layer.fit.in_view or nesting(box, found.box) < 0.85:
+            return False
+        swollen = is_standing(found.box) and found.person > 0 and length(box) > 1.3 * length(found.box)
+        young = self._frame.seconds - layer.born < YOUNG_S
+        return young and (length(found.box) > 1.45 * length(box) or (swollen and self._fitter.traits.standing))
 
     def _is_unseen(self, layer: Layer, found: Detection, *, presumed: bool) -> bool:
         """Whether the network sees someone at rest whom the foreground has lost."""
