@@ -103,13 +103,18 @@ class Identities:
         met = [other for other in [*layers, *self.hidden] if other is not layer and other.id and other.id in own.met]
         for other in met if mismatch > CHANGED_LOOK else ():
             near, theirs = layer.distance_from((other.body.x, other.body.y)) < 1.2, other.identity.signature
-            if near and theirs and look_distance(theirs, signature) < 0.45 * mismatch:
+            if near and theirs and look_distance(theirs, signature) < 0.45 * mismatch and self._has_changed(other):
                 layer.id, other.id, layer.identity, other.identity = other.id, layer.id, other.identity, own
                 break
         layer.identity.met.clear()
         rate = 0.3 if mismatch < CHANGED_LOOK else 0.1  # a bag or a chair beside them must not become their look
         known = layer.identity.signature or signature
         layer.identity.signature = [old + rate * (new - old) for old, new in zip(known, signature, strict=True)]
+
+    def _has_changed(self, layer: Layer) -> bool:
+        """Whether it may be on someone else. One that still looks like itself keeps its id."""
+        known = layer.identity.signature
+        return not known or layer in self.hidden or look_distance(known, layer.fit.look.signature()) > SAME_LOOK / 2
 
     def _recall(self, signature: Signature, layers: list[Layer]) -> int | None:
         """Only if their clothes single them out, from plain ones and from everyone else's."""

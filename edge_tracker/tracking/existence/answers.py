@@ -80,7 +80,7 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
     even += ONCE_SOMETHING_ELSE * (belief.was_other and not layer.id)
     small = ramp(verdict.pixels, 70, 50)
     # Seen steeply, someone in a shawl looks like an animal, but a large figure's silhouette tells them apart.
-    other = verdict.other - SHAPE_OVER_OTHERS * traits.standing * (1 - small) * ramp(belief.silhouette, -1, 2)
+    other = verdict.other - SHAPE_OVER_OTHERS * traits.standing * (1 - small) * ramp(belief.silhouette, 0, 1.5)
     if traits.standing and not layer.id:
         belief.was_other &= small > 0 or other > verdict.person
         even -= LARGE_WALKER * (1 - small) * ramp(layer.travel, 0.4, 1.2) * ramp(belief.silhouette, -1, 1)
