@@ -19,7 +19,7 @@ from edge_tracker.tracking.background.model import MEAN, Background
 from edge_tracker.tracking.detection.attention import Attention
 from edge_tracker.tracking.detection.guesses import is_standing, under_detection
 from edge_tracker.tracking.detection.network import Detection, Network
-from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, SURE_SCORE, Proposals
+from edge_tracker.tracking.detection.proposals import LEAST_SUPPORT, Proposals
 from edge_tracker.tracking.detection.recognition import SURE_LOGIT, Recognition
 from edge_tracker.tracking.detection.silhouette import Silhouettes
 from edge_tracker.tracking.detection.viewpoint import Viewpoint
@@ -174,11 +174,11 @@ class Observer:
                 yield layer
 
     def _shows_the_usual_size(self, layer: Layer, found: Detection) -> bool:
-        """Silhouettes cannot teach sizes in a group, nor from above, where a head alone has a good one."""
+        """Silhouettes alone cannot teach sizes in a group, nor from above, where a mere head has a good one."""
         if not self.fitter.traits.standing:
             return layer.travel * layer.body.height > WALKED * self.size[0]
         known = found.person > SURE_LOGIT and layer.belief.detections > 0
-        return known and is_standing(found.box) and layer.belief.silhouette < SURE_SCORE
+        return known and is_standing(found.box)
 
     def _load(self, frame: Frame, within: Spans | None = None) -> None:
         self.fitter.picture.load(self._foreground.map, frame.y, frame.u, frame.v, within)

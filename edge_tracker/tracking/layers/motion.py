@@ -37,7 +37,7 @@ def adopt_build(layer: Layer, perspective: Perspective) -> None:
 def measure(layer: Layer, body: Body, perspective: Perspective) -> None:
     """`body` is a fresh fit to the whole of a layer that stands clear."""
     stature = body.height / perspective.expect(body)[0]
-    layer.motion.stature += 0.2 * (min(max(stature, 0.6), 1.3) - layer.motion.stature)
+    layer.motion.stature += 0.35 * (min(max(stature, 0.6), 1.3) - layer.motion.stature)
 
 
 def jump(layer: Layer, body: Body) -> None:
