@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -50,7 +51,7 @@ def _blank(size: Size) -> Plane:
     return np.zeros(size[::-1], np.uint8)
 
 
-def _blurred(plane: Plane | Floats, sigma: float) -> Floats:
+def _blurred(plane: NDArray[Any], sigma: float) -> Floats:
     return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma), np.float32)
 
 
@@ -79,7 +80,7 @@ def _pattern(picture: Plane, size: Size, chance: random.Random) -> Floats | None
     """A factor on the colours of one figure, if its clothes are not plain."""
     if chance.random() < 0.6:
         return None
-    return (_piece(picture, size, 0.7, chance) / 120 + 0.1) ** np.float32(chance.uniform(0.3, 0.9))
+    return np.asarray((_piece(picture, size, 0.7, chance) / 120 + 0.1) ** chance.uniform(0.3, 0.9), np.float32)
 
 
 def _mould(figure: Figure, focal: float, colours: Floats, nearness: Floats, pattern: Floats | None) -> None:

@@ -71,7 +71,8 @@ def heads(blob: Blob) -> list[tuple[float, int, int]]:
 
 def discs(blob: Blob, least: float) -> Iterator[tuple[float, float, float]]:
     """The centre and radius of each of the largest discs that fit in a blob, once its holes are closed."""
-    closed = cv2.morphologyEx(cv2.copyMakeBorder(blob.mask, *[RIM] * 4, cv2.BORDER_CONSTANT), cv2.MORPH_CLOSE, HOLE)
+    padded = cv2.copyMakeBorder(blob.mask, RIM, RIM, RIM, RIM, cv2.BORDER_CONSTANT)
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, HOLE)
     depth = cv2.distanceTransform(closed, cv2.DIST_L2, 3)
     for _ in range(MOST_DISCS):
         _, radius, _, (x, y) = cv2.minMaxLoc(depth)
