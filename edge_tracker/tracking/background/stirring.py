@@ -9,7 +9,7 @@ from edge_tracker.frame import Plane
 from edge_tracker.kernels import stirring
 from edge_tracker.kernels.stirring import BLOCK
 
-FLOOR, NOISES, SHAKE = 2.4, 5.0, 0.014
+FLOOR, NOISES, SHAKE = 2.4, 5.0, 0.02
 """A block's variance of change must pass the first, plus the others times the view's noise and its own contrast."""
 
 

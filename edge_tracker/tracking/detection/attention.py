@@ -26,6 +26,8 @@ LONGEST_SPOT_WAIT_S = {"upright": 15.0, "overhead": 0.5}
 MOST_PIXELS, WORTH_SHARING = 224 * 160, 7000
 """In one window, and the most that it grows by to take in another question."""
 SPOT_LENGTH = 58
+NEW_FOR_S = 0.35
+"""After a start, which leaves time for a closer look or two."""
 MOVER_S, LEAST_MOVER = 0.18, 26
 SPOT_SIZES = 0.5, 0.22, 0.8, 0.3
 """Whoever stirs at a spot may be of any size, so these shares of the picture's height are tried in turn."""
@@ -69,9 +71,9 @@ class Attention:
                 stirring.append(layer)
         return stirring
 
-    def stirred(self, box: Bounds) -> bool:
+    def stirred(self, box: Bounds, blocks: int = 1) -> bool:
         """Whether anything in a box is new, or has lately stirred under no track."""
-        return self._seconds == self._started_at or self.spots.recent(box, self._seconds) > 0
+        return self._seconds - self._started_at < NEW_FOR_S or self.spots.recent(box, self._seconds) >= blocks
 
     def liveliness(self, box: Bounds) -> float:
         return self.spots.liveliness(box, self._seconds)
@@ -114,7 +116,7 @@ class Attention:
             inquiry = layer.inquiry
             inquiry.asked_at, inquiry.stirred, inquiry.changed = self._seconds, 0.0, 0.0
             inquiry.views, inquiry.asks = inquiry.views + 1, inquiry.asks + 1
-        stirring = [one for one in half_seen if self.spots.recent(one.box, self._seconds) > 1]
+        stirring = [one for one in half_seen if self.stirred(one.box, 2)]
         if stirring and not self._closer_look and self._saved_for_spots > -MOST_SAVED_FOR_SPOTS / 4:
             best = max(stirring, key=lambda one: one.person + 6 * self.liveliness(one.box))
             self._closer_look = Question.about(best.box, CLOSE_LENGTH, 2, 1)

@@ -23,6 +23,7 @@ from edge_tracker.tracking.existence.weights import (
     PROVING_DETECTIONS,
     SETTLED_EVERY_S,
     SHORTEST_VISIT_S,
+    STILL_FIGURE_S,
     STILL_S,
     SURE,
     WALKING_PACE,
@@ -75,6 +76,8 @@ def is_undecided(layer: Layer) -> bool:
     belief = layer.belief
     if layer.id:
         return belief.unseen > 0 or belief.log_odds < CONFIRMS
+    if belief.weighed_at - belief.stirred_at > STILL_S:
+        return False
     return belief.log_odds > 0 or (belief.log_odds == 0 and belief.silhouette > HOPEFUL_SILHOUETTE)
 
 
@@ -84,7 +87,7 @@ def has_ended(layer: Layer) -> bool:
         return True
     if layer.id:
         return belief.log_odds <= LEAST
-    still_s = STILL_S * (3 if recognised(layer) else 1)
+    still_s = STILL_FIGURE_S if recognised(layer) else STILL_S
     hopeless = belief.weighed_at - belief.hopeful_at > HOPELESS_S and not (belief.was_other and layer.moving)
     overdue = not belief.detections and not belief.was_other and belief.weighed_at - layer.born > LONGEST_TRIAL_S
     stale = hopeless or overdue or belief.weighed_at - belief.stirred_at > still_s

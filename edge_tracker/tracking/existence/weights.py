@@ -22,7 +22,7 @@ SEEN_ARRIVING = 2.0
 
 # For each answer of the network.
 EVEN_LOGIT = {"upright": -0.2, "overhead": -1.0}
-EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.4, -1.0, 1.4
+EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.35, -0.55, 1.4
 """For a figure in the background. Furniture is much commoner there than people, but does not stir by itself."""
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 LARGE_WALKER = 0.5
@@ -49,8 +49,8 @@ HALF_IN, ENTERED, ENTERING_S = 0.45, 0.95, 0.6
 WALKING_PACE, EXPLAINS = 0.25, 1.0
 LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
-STILL_S, HOPELESS_S = 0.7, 1.0
-"""An unconfirmed layer is dropped after this long without stirring, or at the least log odds."""
+STILL_S, STILL_FIGURE_S, HOPELESS_S = 0.7, 8.0, 1.0
+"""An unconfirmed layer is dropped after this long without stirring, the same if the network knows it, or at the least log odds."""
 LONGEST_TRIAL_S = 2.0
 """One that is still unconfirmed then may lie across several objects, which it keeps from getting their own."""
 SETTLED_EVERY_S, PLAIN_SILHOUETTE = 0.5, 3.0
