@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from edge_tracker.tracking.boxes import Bounds, area, hull, iou, nesting, shared_area
+from edge_tracker.tracking.detection.guesses import is_standing
 from edge_tracker.tracking.detection.network import Detection
 from edge_tracker.tracking.layers.layer import Layer
 
@@ -23,13 +24,20 @@ def without_parts(found: list[Detection]) -> list[Detection]:
     return kept
 
 
+def is_the_head_of(box: Bounds, layer: Layer) -> bool:
+    """Whether a detection is only the top of a track, which the network takes for someone cut off."""
+    whole = layer.box
+    inside = layer.id > 0 and shared_area(box, whole) > 0.75 * area(box) and area(box) < 0.5 * area(whole)
+    return inside and abs(box[1] - whole[1]) < 0.15 * (whole[3] - whole[1]) and not is_standing(box)
+
+
 def match(boxes: dict[Layer, Bounds], found: list[Detection]) -> dict[Layer, Detection]:
     """Greedily by overlap, with the surer layers and detections first."""
-    pairs = []
+    pairs, heads = [], {one: layer for one in found for layer in boxes if is_the_head_of(one.box, layer)}
     for layer, box in boxes.items():
         nested = NESTED_IOU if layer.id or layer.belief.log_odds > 1 else 0
         precedence = TRACK_FIRST * (layer.id > 0) + PER_LOG_ODDS * layer.belief.log_odds
-        for one in (one for one in found if shared_area(box, one.box)):
+        for one in (one for one in found if shared_area(box, one.box) and heads.get(one, layer) is layer):
             if (overlap := max(iou(box, one.box), nested * nesting(box, one.box))) > (
                 LEAST_IOU if nested else LEAST_IOU_OF_A_GUESS
             ):

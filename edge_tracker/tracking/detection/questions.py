@@ -16,7 +16,7 @@ OTHER_VIEWS = 1.0, 1.45, 0.75
 """The scales at which it tries again after a miss."""
 NEW_S, DOUBTFUL_S, FROM_ABOVE_S, CHANGING_S, FIDGETING_S, CLEAR_S = 0.18, 0.3, 0.35, 0.4, 1.5, 10.0
 """Between two questions about a layer."""
-WHOLE_SILHOUETTE, WIDEST, LONGEST_WINDOW = 2.5, 3.0, 160
+WHOLE_SILHOUETTE, WIDEST, LONGEST_WINDOW = 2.5, 4.0, 160
 HOPELESS, YOUNG_S, LATELY_PLAIN_S = -2.0, 4.0, 2.5
 SMALLEST_TRAVELLER = 24
 

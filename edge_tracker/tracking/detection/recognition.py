@@ -196,7 +196,9 @@ class Recognition:
         even_in_background = existence.even_logit_in_place(lively, length(box))
         if found.person < max(min(self._even, even_in_background) + lead, found.other) or self._is_cut(box):
             return None
-        if any(iou(box, clipped(layer.box, self._picture)) > 0.5 for layer in layers):
+        if any(
+            iou(box, clipped(layer.box, self._picture)) > 0.5 or matching.is_the_head_of(box, layer) for layer in layers
+        ):
             return None
         body, others = under_detection(whole_body(box, self._picture), fitter), [layer.body for layer in layers]
         body.rank = DETECTED_RANK - seconds

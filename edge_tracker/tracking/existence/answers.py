@@ -11,6 +11,7 @@ from edge_tracker.tracking.existence.weights import (
     EVEN_LOGIT_LIVELY,
     EVEN_LOGIT_STILL,
     FEW_MISSES,
+    INDEPENDENT_ANSWERS,
     LARGE_WALKER,
     MISS,
     MISS_OF_A_MOVER,
@@ -99,7 +100,10 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
         belief.detected_place = layer.body.x, layer.body.y
         # What its shape said against it is explained by a posture that the network knows.
         forgiven = 0 if layer.id else -min(belief.log_odds, 0) * min(odds, 1)
-        add(layer, (forgiven + odds) * verdict.news)
+        evidence = (forgiven + odds) * verdict.news
+        if belief.in_background and not layer.id:
+            evidence = min(evidence, max(INDEPENDENT_ANSWERS * odds - belief.log_odds, 0))
+        add(layer, evidence)
         return
     belief.misses += 1
     if verdict.part:

@@ -22,7 +22,7 @@ SEEN_ARRIVING = 2.0
 
 # For each answer of the network.
 EVEN_LOGIT = {"upright": -0.2, "overhead": -1.0}
-EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.35, -0.55, 1.4
+EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.15, -0.6, 1.4
 """For a figure in the background. Furniture is much commoner there than people, but does not stir by itself."""
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 LARGE_WALKER = 0.5
@@ -30,6 +30,8 @@ LARGE_WALKER = 0.5
 SWAYING, ONCE_SOMETHING_ELSE = 0.9, 0.8
 """Even odds need more from a figure that stirs all over, as a bush does, or that has passed for an animal."""
 SOMETHING_ELSE, OVER_OTHERS, SHAPE_OVER_OTHERS, PART = -3.0, 1.0, 2.0, 1.0
+INDEPENDENT_ANSWERS = 2.3
+"""The network errs alike about a figure that stays where it is, so all its answers count for this many."""
 SECOND_OPINION = 0.3
 """What a miss counts for when a figure that was seen has not stirred since."""
 MISS = {"upright": 0.8, "overhead": 0.3}
@@ -50,7 +52,7 @@ WALKING_PACE, EXPLAINS = 0.25, 1.0
 LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, STILL_FIGURE_S, HOPELESS_S = 0.7, 8.0, 1.0
-"""An unconfirmed layer is dropped after this long without stirring, the same if the network knows it, or at the least log odds."""
+"""An unconfirmed layer ends after this long still (longer if the network knows it), or at the least log odds."""
 LONGEST_TRIAL_S = 2.0
 """One that is still unconfirmed then may lie across several objects, which it keeps from getting their own."""
 SETTLED_EVERY_S, PLAIN_SILHOUETTE = 0.5, 3.0
