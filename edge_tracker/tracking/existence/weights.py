@@ -22,7 +22,7 @@ SEEN_ARRIVING = 2.0
 
 # For each answer of the network.
 EVEN_LOGIT = {"upright": -0.2, "overhead": -1.0}
-EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.15, -0.6, 1.4
+EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.15, -0.5, 1.4
 """For a figure in the background. Furniture is much commoner there than people, but does not stir by itself."""
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 LARGE_WALKER = 0.5
