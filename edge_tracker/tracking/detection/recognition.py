@@ -155,6 +155,12 @@ class Recognition:
         box = clipped(layer.box, self._window.box)
         if layer.belief.whole or layer.fit.own < 0.9 * layer.fit.in_view or nesting(box, found.box) < 0.85:
             return False
+        if (
+            layer.id
+            and self._frame.seconds - layer.belief.plain_at < LATELY_PLAIN_S[0]
+            and found.person < 2 * SURE_LOGIT
+        ):
+            return False
         swollen = is_standing(found.box) and found.person > 0 and length(box) > 1.3 * length(found.box)
         young = self._frame.seconds - layer.born < YOUNG_S
         return young and (length(found.box) > 1.45 * length(box) or (swollen and self._fitter.traits.standing))
