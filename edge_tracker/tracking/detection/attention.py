@@ -90,7 +90,7 @@ class Attention:
             self._closer_look or self._about_a_mover(movers, layers) or self._about_a_spot(),
         )
         questions = sorted(
-            filter(None, [spot, *(question_about(layer, layers, traits, self._seconds) for layer in layers)])
+            filter(None, [spot, *(question_about(layer, layers, movers, traits, self._seconds) for layer in layers)])
         )
         if not questions or (first := questions.pop()).urgency < 1:
             return None

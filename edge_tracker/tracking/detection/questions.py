@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from edge_tracker.tracking import existence
-from edge_tracker.tracking.boxes import Bounds, grown, hull, length, shared_area
+from edge_tracker.tracking.boxes import Bounds, grown, hull, length, nesting, shared_area
 from edge_tracker.tracking.layers.layer import Layer
 from edge_tracker.tracking.layers.traits import Traits
 
@@ -17,6 +17,7 @@ OTHER_VIEWS = 1.0, 1.45, 0.75
 NEW_S, DOUBTFUL_S, FROM_ABOVE_S, CHANGING_S, FIDGETING_S, CLEAR_S = 0.18, 0.3, 0.35, 0.4, 1.5, 10.0
 """Between two questions about a layer."""
 WHOLE_SILHOUETTE, WIDEST, LONGEST_WINDOW = 2.5, 4.0, 160
+WIDEST_BLOB = 2.5
 HOPELESS, YOUNG_S, LATELY_PLAIN_S = -2.0, 4.0, 2.5
 SMALLEST_TRAVELLER = 24
 
@@ -35,7 +36,9 @@ class Question(NamedTuple):
         return cls(urgency, grown(box, MARGIN * size), min(min(shown, LENGTHS[1]) / size, MOST_ZOOM), size)
 
 
-def question_about(layer: Layer, layers: list[Layer], traits: Traits, seconds: float) -> Question | None:
+def question_about(
+    layer: Layer, layers: list[Layer], movers: list[Bounds], traits: Traits, seconds: float
+) -> Question | None:
     inquiry, belief, fit = layer.inquiry, layer.belief, layer.fit
     overdue = (seconds - max(inquiry.asked_at, layer.born - NEW_S / 2)) / _interval(layer, traits)
     if overdue < 0.4 or not _has_news(layer):
@@ -48,8 +51,22 @@ def question_about(layer: Layer, layers: list[Layer], traits: Traits, seconds: f
         shown = CLOSE_LENGTH
     worth = 0.7 if layer.id else 1 + max(belief.log_odds, 0) / 3
     worth *= (0.2 + min(layer.pace * layer.travel, 1)) * fit.in_view
-    question = Question.about(layer.box, shown * OTHER_VIEWS[belief.misses % len(OTHER_VIEWS)], overdue, worth)
+    question = Question.about(
+        _with_its_blob(layer, movers) if traits.standing else layer.box,
+        shown * OTHER_VIEWS[belief.misses % len(OTHER_VIEWS)],
+        overdue,
+        worth,
+    )
     return question if belief.silhouette > WHOLE_SILHOUETTE else _with_its_neighbours(question, layer, layers)
+
+
+def _with_its_blob(layer: Layer, movers: list[Bounds]) -> Bounds:
+    """A guess that fits badly may lie on only an arm or a leg of whatever is moving."""
+    box = layer.box
+    if layer.id or layer.belief.detections or layer.belief.silhouette > WHOLE_SILHOUETTE:
+        return box
+    wider = (hull(box, blob) for blob in movers if nesting(box, blob) > 0.6)
+    return next((both for both in wider if length(both) < WIDEST_BLOB * length(box)), box)
 
 
 def _with_its_neighbours(question: Question, layer: Layer, layers: list[Layer]) -> Question:

@@ -17,6 +17,7 @@ PATH_S = 2.0
 """How much of a track's way is kept, for anyone who turns out to have come with it."""
 FASTEST_GROWTH = 0.15
 """Of a walker's height, in a second."""
+LATELY_S = 0.15
 REACH = 0.16
 """Body heights round its box."""
 
@@ -78,15 +79,25 @@ def note_paths(layers: list[Layer], seconds: float) -> None:
 
 
 def steady_path(layer: Layer) -> None:
-    """Keep the heights on a newcomer's way near its present one: a box that sheds a reflection has taken no step."""
-    now, (_, head, _, feet) = layer.belief.weighed_at, layer.box
+    """Hold a newcomer's way to its present height and climb. A box that settles onto its person takes no step."""
+    now, (_, head, _, feet), path = layer.belief.weighed_at, layer.box, layer.motion.path
+    height = feet - head
+    at, lately = next(((at, box) for at, box in reversed(path) if now - at >= LATELY_S), (now - 1, layer.box))
+    climb = 1.3 * max(abs(lately[1] - head), abs(lately[3] - feet)) / (now - at) + FASTEST_GROWTH * height
 
     def steadied(seconds: float, box: Bounds) -> tuple[float, Bounds]:
-        (left, top, right, bottom), slack = box, FASTEST_GROWTH * (now - seconds)
-        height = (feet - head) * min(max((bottom - top) / (feet - head), 1 - slack), 1 + slack)
-        return seconds, (left, top, right, top + height) if min(top, head) > 0 else box
+        (left, top, right, bottom), ago = box, now - seconds
+        if min(top, head) <= 0:
+            return seconds, box
+        tall = height + _within(bottom - top - height, FASTEST_GROWTH * height * ago)
+        top = head + _within(top - head, climb * ago) if seconds < at else top
+        return seconds, (left, top, right, top + tall)
 
-    layer.motion.path = deque(starmap(steadied, layer.motion.path), layer.motion.path.maxlen)
+    layer.motion.path = deque(starmap(steadied, path), path.maxlen)
+
+
+def _within(value: float, limit: float) -> float:
+    return min(max(value, -limit), limit)
 
 
 def extend_path(layer: Layer, earlier: list[tuple[float, Bounds]]) -> None:

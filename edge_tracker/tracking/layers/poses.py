@@ -11,7 +11,7 @@ from edge_tracker.tracking.layers.shapes import BODY_ROWS, PATCH_ROWS, ShapeMode
 
 SILHOUETTE, SOLID, HALO, RING = range(4)
 """The planes of a pose: its mean, what it hides, what it keeps out of the background, and the ground round it."""
-BOX = 0.87, 0.97, 0.022
+BOX = 0.87, 0.97, 0.03
 """A box's width and height against its pose's, and its lift. Blur and shade swell foreground, most at the feet."""
 
 
