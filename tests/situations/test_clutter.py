@@ -13,6 +13,10 @@ def test_clutter_in_an_empty_scene_is_nobody(clutter, seconds):
     assert play(Scene([], seconds, effects=[getattr(effects, clutter)])).ids == set()
 
 
+def test_snow_is_nobody_from_above_either():
+    assert play(Scene([], 15, effects=[effects.snow]), shape="overhead").ids == set()
+
+
 @pytest.mark.parametrize("clutter", ["rain", "snow", "shake"])
 def test_clutter_hides_nobody(clutter):
     run = play(Scene([Person(across(-1, start=4))], 13, effects=[getattr(effects, clutter)]))

@@ -171,10 +171,7 @@ def test_a_door_that_opens_for_nobody_counts_nothing(openings):
     assert run.ids == set()
 
 
-BEHIND_THE_LEAF = pytest.mark.xfail(strict=True, reason="2 of 20 merge with the open leaf until past the line")
-
-
-@pytest.mark.parametrize("openings", [2, pytest.param(20, marks=[pytest.mark.long, BEHIND_THE_LEAF])])
+@pytest.mark.parametrize("openings", lengths(2, 20))
 def test_each_person_through_a_door_is_one_crossing(openings):
     way = [(1.3, 1.6), (0.05, 1.6), (0.1, -2), wing(-2.5, "right")]
     times, people = [3 + 10 * number for number in range(openings)], []

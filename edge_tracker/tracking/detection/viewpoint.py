@@ -10,7 +10,7 @@ from edge_tracker.tracking.boxes import length
 from edge_tracker.tracking.detection.network import Detection
 from edge_tracker.tracking.layers.layer import Layer
 
-EVEN_LOGIT, LEAST_PERSON_LOGIT, TALL = -1.0, -1.0, 1.7
+EVEN_LOGIT, LEAST_PERSON_LOGIT, TALL = -1.0, -0.5, 1.7
 LEAST_LENGTH, WALKED = 30, (0.35, 2.0)
 """In pixels, and in its own lengths between two sightings. Someone who bends down looks as from above, but stays."""
 SIGHTING_S, UPRIGHT_SILHOUETTE, WHOLE_AND_UPRIGHT = 1.0, 2.5, 4.0

@@ -11,6 +11,7 @@ from edge_tracker.tracking.existence.weights import (
     EVEN_LOGIT_LIVELY,
     EVEN_LOGIT_STILL,
     FEW_MISSES,
+    IN_CLUTTER,
     INDEPENDENT_ANSWERS,
     LARGE_WALKER,
     MISS,
@@ -78,6 +79,7 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
         in_place = even_logit_in_place(verdict.liveliness, verdict.pixels)
         in_place = (even + in_place) / 2 if traits.standing else max(in_place, EVEN_LOGIT["upright"])
         even += (in_place - even) * ramp(layer.travel, 1.2, 0.4)
+        even += IN_CLUTTER * traits.standing * ramp(verdict.liveliness, -0.2, -0.4)
     even += ONCE_SOMETHING_ELSE * (belief.was_other and not layer.id)
     small = ramp(verdict.pixels, 70, 50)
     # Seen steeply, someone in a shawl looks like an animal, but a large figure's silhouette tells them apart.

@@ -23,6 +23,7 @@ from edge_tracker.tracking.existence.weights import (
     PROVING_DETECTIONS,
     SETTLED_EVERY_S,
     SHORTEST_VISIT_S,
+    SPECK,
     STILL_FIGURE_S,
     STILL_S,
     SURE,
@@ -65,6 +66,8 @@ def is_confirmed(layer: Layer, *, network: bool) -> bool:
     if layer.fit.in_view < ENTERED and layer.moving and belief.weighed_at - layer.born < ENTERING_S:
         return False  # its size and colours will be plain in a moment
     if layer.fit.in_view < HALF_IN and belief.detections <= PROVING_DETECTIONS:
+        return False
+    if network and layer.body.height < SPECK and not belief.detections:
         return False
     # The less it looks the part, the further it must go.
     far = LEAST_TRAVEL + 2 / layer.body.height + 0.15 * min(max(3 - belief.silhouette, 0), 3)

@@ -27,8 +27,8 @@ EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.15, -0.5, 1.4
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 LARGE_WALKER = 0.5
 """Even odds need less from a large figure that travels with the outline of a person."""
-SWAYING, ONCE_SOMETHING_ELSE = 0.9, 0.8
-"""Even odds need more from a figure that stirs all over, as a bush does, or that has passed for an animal."""
+SWAYING, IN_CLUTTER, ONCE_SOMETHING_ELSE = 0.9, 0.7, 0.8
+"""Even odds need more from a figure that stirs all over, or amid snow or rain, or that has passed for an animal."""
 SOMETHING_ELSE, OVER_OTHERS, SHAPE_OVER_OTHERS, PART = -3.0, 1.0, 2.0, 1.0
 INDEPENDENT_ANSWERS = 2.3
 """The network errs alike about a figure that stays where it is, so all its answers count for this many."""
@@ -49,6 +49,8 @@ GONE_LOGIT = -1.5
 LEAST_SUPPORT, LEAST_IN_VIEW = 0.22, 0.15
 HALF_IN, ENTERED, ENTERING_S = 0.45, 0.95, 0.6
 WALKING_PACE, EXPLAINS = 0.25, 1.0
+SPECK = 22
+"""Pixels. Whatever is smaller may be a snowflake or a leaf, however far it goes."""
 LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, STILL_FIGURE_S, HOPELESS_S = 0.7, 8.0, 1.0
