@@ -142,9 +142,9 @@ class Tracker:
             self._switch_to("overhead" if observer.kind == "upright" else "upright", frame)
 
     def _name_newcomers(self) -> None:
-        layers, hidden = self._layers, self._identities.hidden
+        layers, hidden, traits = self._layers, self._identities.hidden, self._observer.fitter.traits
         hopeful = [layer for layer in layers if not layer.id and layer.belief.log_odds > existence.MENDS]
-        confirmed = [layer for layer in hopeful if existence.is_confirmed(layer, network=self.shape.people)]
+        confirmed = [layer for layer in hopeful if existence.is_confirmed(layer, traits, network=self.shape.people)]
         if newcomers := hopeful if hidden else confirmed:
             bodies = [layer.body for layer in layers]
             signatures = {layer: self._observer.fitter.fitted_signature(layer, bodies) for layer in newcomers}

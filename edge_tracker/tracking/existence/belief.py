@@ -31,6 +31,7 @@ from edge_tracker.tracking.existence.weights import (
 )
 from edge_tracker.tracking.layers.colours import overall
 from edge_tracker.tracking.layers.layer import Layer
+from edge_tracker.tracking.layers.traits import Traits
 
 
 def recognised(layer: Layer) -> bool:
@@ -58,7 +59,7 @@ def needs_weighing(layer: Layer, seconds: float) -> bool:
     return not settled or seconds - belief.weighed_at >= SETTLED_EVERY_S
 
 
-def is_confirmed(layer: Layer, *, network: bool) -> bool:
+def is_confirmed(layer: Layer, traits: Traits, *, network: bool) -> bool:
     """Whether an unconfirmed layer has become a track. Leaves, doors and posters get nowhere, and do not stir alone."""
     belief = layer.belief
     if belief.log_odds < CONFIRMS or belief.seen_at < belief.weighed_at or (network and not layer.inquiry.asks):
@@ -67,7 +68,7 @@ def is_confirmed(layer: Layer, *, network: bool) -> bool:
         return False  # its size and colours will be plain in a moment
     if layer.fit.in_view < HALF_IN and belief.detections <= PROVING_DETECTIONS:
         return False
-    if network and layer.body.height < SPECK and not belief.detections:
+    if network and layer.body.height < SPECK * traits.shortest and belief.last_answer < 0:
         return False
     # The less it looks the part, the further it must go.
     far = LEAST_TRAVEL + 2 / layer.body.height + 0.15 * min(max(3 - belief.silhouette, 0), 3)

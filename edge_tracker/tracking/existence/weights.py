@@ -49,8 +49,8 @@ GONE_LOGIT = -1.5
 LEAST_SUPPORT, LEAST_IN_VIEW = 0.22, 0.15
 HALF_IN, ENTERED, ENTERING_S = 0.45, 0.95, 0.6
 WALKING_PACE, EXPLAINS = 0.25, 1.0
-SPECK = 22
-"""Pixels. Whatever is smaller may be a snowflake or a leaf, however far it goes."""
+SPECK = 1.9
+"""Times the shortest layer. Whatever is smaller may be a snowflake or a leaf, however far it goes."""
 LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, STILL_FIGURE_S, HOPELESS_S = 0.7, 8.0, 1.0
