@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from edge_tracker.tracking.existence.belief import add
 from edge_tracker.tracking.existence.weights import (
+    CLUTTERED,
     ENTERED,
     EVEN_LOGIT,
     EVEN_LOGIT_LIVELY,
@@ -79,7 +80,7 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
         in_place = even_logit_in_place(verdict.liveliness, verdict.pixels)
         in_place = (even + in_place) / 2 if traits.standing else max(in_place, EVEN_LOGIT["upright"])
         even += (in_place - even) * ramp(layer.travel, 1.2, 0.4)
-        even += IN_CLUTTER * traits.standing * ramp(verdict.liveliness, -0.2, -0.4)
+        even += IN_CLUTTER * traits.standing * ramp(verdict.liveliness, *CLUTTERED)
     even += ONCE_SOMETHING_ELSE * (belief.was_other and not layer.id)
     small = ramp(verdict.pixels, 70, 50)
     # Seen steeply, someone in a shawl looks like an animal, but a large figure's silhouette tells them apart.
@@ -93,6 +94,7 @@ def hear(layer: Layer, verdict: Verdict, traits: Traits) -> None:
         odds = min(odds, 0) + SOMETHING_ELSE
         belief.was_other |= traits.standing and other > verdict.person + 1.2 - 0.8 * small
     colours, belief.last_answer = overall(layer.fit.look.signature()), verdict.person
+    belief.amid_clutter = verdict.liveliness < CLUTTERED[0]
     if verdict.detected and odds > 0:
         belief.detections += verdict.news > 0.5
         belief.was_other &= odds < 1

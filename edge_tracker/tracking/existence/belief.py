@@ -11,6 +11,7 @@ from edge_tracker.tracking.existence.weights import (
     ENTERING_S,
     EXPLAINS,
     FEW_MISSES,
+    GONE_LOGIT,
     HALF_IN,
     HOPEFUL_SILHOUETTE,
     HOPELESS_S,
@@ -69,6 +70,8 @@ def is_confirmed(layer: Layer, traits: Traits, *, network: bool) -> bool:
     if layer.fit.in_view < HALF_IN and belief.detections <= PROVING_DETECTIONS:
         return False
     if network and layer.body.height < SPECK * traits.shortest and belief.last_answer < 0:
+        return False
+    if belief.amid_clutter and belief.last_answer < GONE_LOGIT:
         return False
     # The less it looks the part, the further it must go.
     far = LEAST_TRAVEL + 2 / layer.body.height + 0.15 * min(max(3 - belief.silhouette, 0), 3)

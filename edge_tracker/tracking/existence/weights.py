@@ -24,6 +24,8 @@ SEEN_ARRIVING = 2.0
 EVEN_LOGIT = {"upright": -0.2, "overhead": -1.0}
 EVEN_LOGIT_STILL, EVEN_LOGIT_LIVELY, SMALL_FIGURE = 0.15, -0.5, 1.4
 """For a figure in the background. Furniture is much commoner there than people, but does not stir by itself."""
+CLUTTERED = -0.2, -0.4
+"""Liveliness, as snow or rain gives it."""
 PER_LOGIT, STRONGEST_ANSWER = 3.0, 4.5
 LARGE_WALKER = 0.5
 """Even odds need less from a large figure that travels with the outline of a person."""

@@ -88,6 +88,8 @@ class Belief:
     """The network has drawn much the same box, so it is on no mere part of someone."""
     last_answer: float = -math.inf
     """The network's latest logit for it."""
+    amid_clutter: bool = False
+    """At that answer, the picture stirred more round it than in it."""
     was_other: bool = False
     """The network has taken it for an animal or a vehicle."""
     misses: int = 0
