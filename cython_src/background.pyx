@@ -6,11 +6,12 @@ size, mean U, mean V (both about zero) and their variance. All sizes are even, a
 from edge_tracker.kernels.spans cimport Spans, span
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
-from simd cimport WIDEST, clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
+from simd cimport WIDEST, bits_of, clamp, const_floats, const_octets, f32, floats, greater, lesser, octets, ramp, wide
 
 cdef enum:
     RUN = 16  # pixels that are tested together before the full model is run on them
     STRETCH = 64  # pixels that learn together
+    FAINT = 64  # foreground below this is noise or shade
 
 
 cdef inline float squared(float a, float b) noexcept nogil:
@@ -184,15 +185,6 @@ cdef wide open_row(const_octets cover, floats open_, Py_ssize_t count) noexcept 
         open_[2 * x + 1] = share
 
 
-cdef inline bint any_foreground(const uint8_t* values, Py_ssize_t count) noexcept nogil:
-    """Whether any is more than noise and faint shade give."""
-    cdef uint8_t found = 0
-    cdef Py_ssize_t i
-    for i in range(count):
-        found |= values[i]
-    return found >= 32
-
-
 def learn(
     const uint8_t[:, ::1] luma, const uint8_t[:, ::1] u, const uint8_t[:, ::1] v,
     const uint8_t[:, ::1] foreground, const uint8_t[:, ::1] cover,
@@ -218,7 +210,7 @@ def learn(
             for stretch in range((columns + STRETCH - 1) // STRETCH):
                 x = stretch * STRETCH
                 count, rates = min(<Py_ssize_t>STRETCH, columns - x), busy
-                if not any_foreground(&foreground[2 * half, x], count):
+                if bits_of(&foreground[2 * half, x], count) < FAINT:
                     if (half // turns + turn // turns) % rests:
                         continue
                     rates = quiet

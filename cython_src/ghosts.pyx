@@ -2,9 +2,12 @@
 from edge_tracker.kernels.spans cimport Spans, span
 from libc.math cimport fabsf
 from libc.stdint cimport uint8_t
-from simd cimport const_floats, const_octets, f32, octets, ramp, wide
+from simd cimport bits_of, const_floats, const_octets, f32, octets, ramp, wide
 
 COLOUR_BINS = 1024
+
+cdef enum:
+    STRETCH = 64  # pixels that are skipped together if none is foreground
 
 
 cdef wide fade_pixels(
@@ -22,11 +25,15 @@ def fade(
     Spans within=None,
 ):
     """Weaken foreground where the frame looks more like the `typical` surroundings than the background does."""
-    cdef Py_ssize_t x, y, end
+    cdef Py_ssize_t x, y, end, count
     with nogil:
         for y in range(luma.shape[0]):
             x, end = span(within, y, luma.shape[1])
-            fade_pixels(&luma[y, x], &mean[y, x], &typical[y, x], &foreground[y, x], end - x)
+            while x < end:
+                count = min(end - x, <Py_ssize_t>STRETCH)
+                if bits_of(&foreground[y, x], count):
+                    fade_pixels(&luma[y, x], &mean[y, x], &typical[y, x], &foreground[y, x], count)
+                x += count
 
 
 cdef inline int colour_bin(int luma, int u, int v) noexcept nogil:

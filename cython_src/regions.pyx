@@ -2,6 +2,8 @@
 from libc.stdint cimport uint8_t
 from simd cimport clamp
 
+import numpy as np
+
 ctypedef (double, double, double, double) Box
 
 cdef struct Span:
@@ -52,3 +54,31 @@ cdef class Grid:
                     self.cells[y, x] = value
                     found += 1
         return found
+
+
+def liveliest(Grid free, Grid plainly, Grid settled, Grid due, Grid tries, double since, double now, int least):
+    """The row and column of the cell most worth a question, or None. All but `tries` hold times; see `Spots`.
+
+    A cell counts if it is due, and has stirred since `since` and since it was settled; four times if plainly.
+    It needs a count of `least` in the three columns and five rows round it.
+    """
+    cdef Py_ssize_t rows = free.cells.shape[0], columns = free.cells.shape[1], x, y, i, j
+    cdef uint8_t[:, ::1] counts = np.zeros((rows + 4, columns + 2), np.uint8)
+    cdef double worth, most = 0
+    cdef int near
+    best = None
+    for y in range(rows):
+        for x in range(columns):
+            if free.cells[y, x] > max(settled.cells[y, x], since) and due.cells[y, x] <= now:
+                counts[y + 2, x + 1] = 4 if plainly.cells[y, x] > since else 1
+    for y in range(rows):
+        for x in range(columns):
+            if counts[y + 2, x + 1]:
+                near = 0
+                for i in range(5):
+                    for j in range(3):
+                        near += counts[y + i, x + j]
+                worth = near / (1 + tries.cells[y, x])
+                if near >= least and worth > most:
+                    best, most = (y, x), worth
+    return best

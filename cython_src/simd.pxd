@@ -56,3 +56,12 @@ cdef inline float total(const float* values, int count) noexcept nogil:
     for i in range(count):
         result += values[i]
     return result
+
+
+cdef inline uint8_t bits_of(const uint8_t* values, Py_ssize_t count) noexcept nogil:
+    """Every bit that any has, so it reaches a power of two only if one of them does."""
+    cdef uint8_t found = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        found |= values[i]
+    return found

@@ -1,4 +1,5 @@
 """The part of a picture that is worth working on."""
+from libc.stdint cimport uint8_t
 from simd cimport clamp
 
 import numpy as np
@@ -29,3 +30,12 @@ cdef class Spans:
         for pair in range(pairs):
             pixels += 2 * (self.ends[pair, 1] - self.ends[pair, 0])
         return pixels
+
+    def total(self, const uint8_t[:, ::1] plane):
+        """About the sum of what it holds of a plane, from one row in four."""
+        cdef Py_ssize_t pair, x
+        cdef int found = 0
+        for pair in range(0, self.ends.shape[0], 2):
+            for x in range(self.ends[pair, 0], self.ends[pair, 1]):
+                found += plane[2 * pair, x]
+        return 4 * found

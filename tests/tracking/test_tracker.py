@@ -50,11 +50,11 @@ def test_a_replay_gives_equal_tracks_and_trackers_share_nothing(walk):
     assert ids(a for a, _ in results) == {1}
 
 
-def test_an_empty_view_is_mapped_four_times_a_second_and_a_person_in_every_frame(monkeypatch):
+def test_an_empty_view_is_mapped_only_in_reviews_and_a_person_in_every_frame(monkeypatch):
     mapped, work = [], Background.probability
     monkeypatch.setattr(Background, "probability", lambda *call: mapped.append(call[1].seconds) or work(*call))
     results = play(Tracker(), Scene([Person(across(-1, start=2))], 6).shots(SIZE, 30))
-    assert [sum(second <= seconds < second + 1 for seconds in mapped) for second in (1, 5)] == [4, 30]
+    assert [sum(second <= seconds < second + 1 for seconds in mapped) for second in (1, 5)] == [3, 30]
     assert ids(results) == {1}
 
 

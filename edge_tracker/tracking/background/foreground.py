@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
 from edge_tracker.frame import Frame, Plane
@@ -124,9 +123,9 @@ class Foreground:
     def glance(self, read: Callable[[Spans], Frame], boxes: list[Bounds]) -> tuple[Frame, Spans] | None:
         """Renew `map` in the boxes alone. Return what was read, or None if the whole frame must be compared."""
         assert self.background
-        pixels, before = self._spans.enclose(boxes), cv2.sumElems(self.map)[0]
+        pixels, before = self._spans.enclose(boxes), self._spans.total(self.map)
         self._map(self.background, frame := read(self._spans), self._spans)
-        return None if cv2.sumElems(self.map)[0] - before > 255 * SURGE * pixels else (frame, self._spans)
+        return None if self._spans.total(self.map) - before > 255 * SURGE * pixels else (frame, self._spans)
 
     def learn(self, frame: Frame) -> None:
         """Learn a share of the rows, so that each has its turn about every ROUND_S."""
@@ -154,7 +153,7 @@ class Foreground:
         patience = min(PATIENCE_S, FIRST_PATIENCE_S + 0.15 * self.age) if self.upset < 0.4 else 0.3
         if self._patchy:  # a cloud is passing, which no one gain can follow
             mean_rate = max(mean_rate, min(1, seconds / CLOUD_S))
-        rests = 1 if self.age < 2 or self._patchy else 3
+        rests = 1 if self.age < 2 or self._patchy else 3 if self.age < YOUTH_S else 5
         return Lesson(seconds, mean_rate, variance_rate, patience, self._turn, turns, rests, self.most_variance)
 
     def presume(self, body: Body, frame: Frame) -> None:

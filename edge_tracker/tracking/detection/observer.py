@@ -31,7 +31,7 @@ from edge_tracker.tracking.layers.shadows import Shadows
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.saved_scene import SavedScene
 
-REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = {"upright": 0.09, "overhead": 0.09, "vehicle": 0.15}, 0.23
+REVIEW_EVERY_S, CALM_REVIEW_EVERY_S = {"upright": 0.09, "overhead": 0.09, "vehicle": 0.15}, 0.27
 """Layers move in every frame. Deciding which exist costs more, and need not be done as often."""
 RESTING_S, RELIGHTING_S = 3.0, 1.0
 WALKED = 0.08

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from edge_tracker.frame import Plane
+from edge_tracker.kernels import regions
 from edge_tracker.kernels.regions import Grid
 from edge_tracker.kernels.stirring import BLOCK
 from edge_tracker.tracking.boxes import Bounds, cells, length
@@ -101,17 +102,10 @@ class Spots:
     def liveliest(self, seconds: float) -> tuple[float, float, float] | None:
         """Its x and y, and how often it has been asked about in vain."""
         since = seconds - FORGOTTEN_S
-        if self._free_at < since:
+        grids = self._free, self._plainly_free, self._settled, self._due, self._tries
+        if self._free_at < since or not (cell := regions.liveliest(*grids, since, seconds, LEAST_BLOCKS)):
             return None
-        due = (self._free.values > np.maximum(self._settled.values, since)) & (self._due.values <= seconds)
-        if not due.any():
-            return None
-        strength = due * (1 + np.uint8(3) * (self._plainly_free.values > since))
-        near = cv2.boxFilter(strength, -1, NEIGHBOURHOOD.shape[::-1], normalize=False, borderType=cv2.BORDER_CONSTANT)
-        worth = near * (due & (near >= LEAST_BLOCKS)) / (1 + self._tries.values)
-        row, column = divmod(int(worth.argmax()), worth.shape[1])
-        if not worth[row, column]:
-            return None
+        row, column = cell
         return (column + 0.5) * BLOCK, (row + 0.5) * BLOCK, float(self._tries.values[row, column])
 
     def asked(self, box: Bounds, seconds: float, longest_wait: float) -> None:

@@ -11,7 +11,6 @@ from edge_tracker.tracking.existence.weights import (
     ENTERING_S,
     EXPLAINS,
     FEW_MISSES,
-    GONE_LOGIT,
     HALF_IN,
     HOPEFUL_SILHOUETTE,
     HOPELESS_S,
@@ -25,6 +24,7 @@ from edge_tracker.tracking.existence.weights import (
     SETTLED_EVERY_S,
     SHORTEST_VISIT_S,
     SPECK,
+    SPECK_AMID_CLUTTER,
     STILL_FIGURE_S,
     STILL_S,
     SURE,
@@ -69,9 +69,8 @@ def is_confirmed(layer: Layer, traits: Traits, *, network: bool) -> bool:
         return False  # its size and colours will be plain in a moment
     if layer.fit.in_view < HALF_IN and belief.detections <= PROVING_DETECTIONS:
         return False
-    if network and layer.body.height < SPECK * traits.shortest and belief.last_answer < 0:
-        return False
-    if belief.amid_clutter and belief.last_answer < GONE_LOGIT:
+    size, logit = SPECK_AMID_CLUTTER if belief.amid_clutter else SPECK
+    if network and layer.body.height < size * traits.shortest and belief.last_answer < logit:
         return False
     # The less it looks the part, the further it must go.
     far = LEAST_TRAVEL + 2 / layer.body.height + 0.15 * min(max(3 - belief.silhouette, 0), 3)

@@ -51,8 +51,8 @@ GONE_LOGIT = -1.5
 LEAST_SUPPORT, LEAST_IN_VIEW = 0.22, 0.15
 HALF_IN, ENTERED, ENTERING_S = 0.45, 0.95, 0.6
 WALKING_PACE, EXPLAINS = 0.25, 1.0
-SPECK = 1.9
-"""Times the shortest layer. Whatever is smaller may be a snowflake or a leaf, however far it goes."""
+SPECK, SPECK_AMID_CLUTTER = (1.9, 0.0), (2.4, 0.6)
+"""Below this many times the shortest layer, it may be a snowflake however far it goes, and needs this logit."""
 LEAST_TRAVEL, SHORTEST_VISIT_S = 0.1, 0.25
 SILHOUETTE_MEMORY_S, DETECTION_MEMORY_S = 0.2, 1.0
 STILL_S, STILL_FIGURE_S, HOPELESS_S = 0.7, 8.0, 1.0
@@ -66,4 +66,5 @@ PART_MEMORY_S = 0.4
 
 
 def ramp(value: float, start: float, end: float) -> float:
-    return min(max((value - start) / (end - start), 0.0), 1.0)
+    share = (value - start) / (end - start)
+    return 0.0 if share < 0 else 1.0 if share > 1 else share

@@ -43,7 +43,7 @@ class Fitter:
         self.poses, self.traits = prepare_poses(model), TRAITS[model.kind]
         self.picture, self.perspective, self.patch = picture, perspective, Patch()
         self._switch_costs = (-TRANSITION_WEIGHT * np.log(model.transitions + 0.01)).tolist()
-        self._no_costs = [0.0] * len(self.poses)
+        self._no_costs, self._least_height = [0.0] * len(self.poses), self.traits.least_height
 
     def follow(self, layers: list[Layer], seconds: float, dt: float) -> None:
         """Predict, search, then solve for the warp."""
@@ -170,7 +170,8 @@ class Fitter:
         pose = search.best_pose(patch, self.poses, self._switch_costs[fit.pose])
         if pose != fit.pose:
             self._change_pose(layer, pose, seconds)
-        alpha = min(max(fit.shape_error / (fit.look_error + 1e-5), ALPHAS[0]), ALPHAS[1])
+        alpha = fit.shape_error / (fit.look_error + 1e-5)
+        alpha = ALPHAS[0] if alpha < ALPHAS[0] else ALPHAS[1] if alpha > ALPHAS[1] else alpha
         affine.fit(patch, self.picture, body, prior, self._ties(layer, seconds, dt), fit.look, alpha, 3)
         shape_error, look_error = affine.residuals(patch, body.pose, fit.look)
         fit.shape_error += 1.5 * dt * (shape_error - fit.shape_error)
@@ -181,9 +182,10 @@ class Fitter:
 
     def _ties(self, layer: Layer, seconds: float, dt: float) -> tuple[float, float, float, float, float, float]:
         """How firmly each parameter of the warp holds to its prediction."""
-        place = 10 + self.traits.inertia * min(1, (seconds - layer.born) / 0.7) ** 2  # a newborn's course is unknown
-        firm = self.traits.firmness * (1 if layer.id else 0.2) / dt
-        size = firm * (1 + 2 * min(seconds - layer.born, 4) * (layer.id > 0)) if self.traits.rigid else firm
+        traits, age = self.traits, seconds - layer.born
+        place = 10 + traits.inertia * (1 if age > 0.7 else (age / 0.7) ** 2)  # a newborn's course is unknown
+        firm = traits.firmness * (1 if layer.id else 0.2) / dt
+        size = firm * (9 if age > 4 else 1 + 2 * age) if traits.rigid and layer.id else firm
         return place, place, HEIGHT_TIE * size, STRETCH_TIE * size, LEAN_TIE * firm, SHEAR_TIE / dt
 
     def _cover(self, fit: Fit) -> None:
@@ -194,8 +196,8 @@ class Fitter:
         narrowest, widest = self.traits.stretches
         if not narrowest < body.stretch < widest:
             body.stretch = min(max(body.stretch, narrowest), widest)
-        if body.height < self.traits.least_height:
-            body.height = self.traits.least_height
+        if body.height < self._least_height:
+            body.height = self._least_height
 
     def _change_pose(self, layer: Layer, pose: int, seconds: float) -> None:
         fit = layer.fit

@@ -17,7 +17,7 @@ PATH_S = 2.0
 """How much of a track's way is kept, for anyone who turns out to have come with it."""
 FASTEST_GROWTH = 0.15
 """Of a walker's height, in a second."""
-LATELY_S = 0.15
+LATELY_S, SWOLLEN = 0.15, 0.8
 REACH = 0.16
 """Body heights round its box."""
 
@@ -45,7 +45,11 @@ def jump(layer: Layer, body: Body) -> None:
     """The layer is about to be put on `body`. That is no travel: it earns no belief, and crosses no line."""
     motion, shift = layer.motion, np.subtract(body.bounds(), layer.box)
     motion.origin = motion.origin[0] + body.x - layer.body.x, motion.origin[1] + body.y - layer.body.y
-    motion.path = deque(((at, tuple((box + shift).tolist())) for at, box in motion.path), motion.path.maxlen)
+    way = ((at, tuple((box + shift).tolist())) for at, box in motion.path)
+    if not layer.id and body.height < SWOLLEN * layer.body.height:  # its lower edge was on something else
+        height = body.bounds()[3] - body.bounds()[1]
+        way = ((at, (*box[:3], box[1] + height)) for at, box in way)
+    motion.path = deque(way, motion.path.maxlen)
     motion.on_course = False
 
 

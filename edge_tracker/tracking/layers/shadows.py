@@ -43,7 +43,9 @@ class Shadows:
     def without(self, box: Bounds) -> Bounds:
         left, top, right, bottom = box
         across, down = self._across * (right - left), self._down * (bottom - top)
-        return left - min(across, 0), top - min(down, 0), right - max(across, 0), bottom - max(down, 0)
+        left, right = (left, right - across) if across > 0 else (left - across, right)
+        top, bottom = (top, bottom - down) if down > 0 else (top - down, bottom)
+        return left, top, right, bottom
 
 
 def _beyond_underside(share: float) -> float:
