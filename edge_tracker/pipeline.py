@@ -10,7 +10,7 @@ from edge_tracker.counting import Counter, Event, Layout
 from edge_tracker.frame import Frame, Plane
 from edge_tracker.tracking.layers.shapes import ShapeModel
 from edge_tracker.tracking.track import Track
-from edge_tracker.tracking.tracker import LONGEST_STEP_S, Tracker, as_frame
+from edge_tracker.tracking.tracker import LONGEST_STEP_S, Tracker, size_and_time
 
 
 class Pipeline:
@@ -34,13 +34,11 @@ class Pipeline:
 
     def step(self, image: Plane | Frame, seconds: float | None = None) -> tuple[list[Track], list[Event]]:
         """Take the next picture, as `Tracker.update` does. Returns who is in it, and what has become certain."""
-        frame = image if isinstance(image, Frame) and seconds is None else as_frame(image, seconds)
-        tracks = self.tracker.update(frame)  # it notices a gap by itself
-        gap, self._seconds = frame.seconds - self._seconds > LONGEST_STEP_S, frame.seconds
+        size, now = size_and_time(image, seconds)
+        tracks = self.tracker.update(image, now)  # it notices a gap by itself
+        gap, self._seconds = now - self._seconds > LONGEST_STEP_S, now
         events = self.counter.interrupt() if gap or self.tracker.view != "ok" else []
-        return tracks, events + self.counter.update(
-            tracks, frame.seconds, frame.size, self.tracker.hidden_ids, self.tracker.ended
-        )
+        return tracks, events + self.counter.update(tracks, now, size, self.tracker.hidden_ids, self.tracker.ended)
 
     def interrupt(self) -> list[Event]:
         """The stream has a gap here. `step` notices one by itself when the next frame comes."""

@@ -70,7 +70,7 @@ class Tracker:
         `image` is a BGR or grey array as OpenCV gives it, or a `Frame`, which brings its own time.
         `seconds` may count from any moment, but must never fall.
         """
-        size, now = _size_and_time(image, seconds)
+        size, now = size_and_time(image, seconds)
         step = now - self._seconds
         if not math.isfinite(now) or step < 0:
             raise InputError(f"seconds must be finite and never fall, got {now} after {self._seconds}")
@@ -253,15 +253,11 @@ class Tracker:
         self._identities.assign({layer: layer.fit.look.signature() for layer in self._layers}, self._layers, [])
 
 
-def as_frame(image: Plane | Frame, seconds: float | None) -> Frame:
-    return _read(image, _size_and_time(image, seconds)[1])
-
-
 def _read(image: Plane | Frame, seconds: float, within: Spans | None = None) -> Frame:
     return image.at_working_size(seconds) if isinstance(image, Frame) else Frame.from_bgr(image, seconds, within)
 
 
-def _size_and_time(image: Plane | Frame, seconds: float | None) -> tuple[tuple[int, int], float]:
+def size_and_time(image: Plane | Frame, seconds: float | None) -> tuple[tuple[int, int], float]:
     if isinstance(image, Frame):
         return image.size, image.seconds if seconds is None else seconds
     if seconds is None:
