@@ -79,7 +79,7 @@ class Observer:
         assert background
         stirring = self._attention.watch(layers, frame) if self._network else None
         for layer in layers:
-            if not existence.needs_weighing(layer, frame.seconds) or layer.fit.in_view < existence.LEAST_IN_VIEW:
+            if not existence.needs_weighing(layer, frame.seconds) or not existence.is_in_view(layer):
                 continue
             outline, presumed = background.outline(frame, foreground.map, layer.box), foreground.presumed(layer)
             stirs = outline.restless > 0.15 if stirring is None else layer in stirring

@@ -9,6 +9,7 @@ from edge_tracker.tracking.existence.belief import (
     has_ended,
     inherit,
     is_confirmed,
+    is_in_view,
     is_undecided,
     just_lost,
     needs_weighing,
@@ -20,13 +21,12 @@ from edge_tracker.tracking.existence.belief import (
     split,
 )
 from edge_tracker.tracking.existence.looks import Cues, weigh
-from edge_tracker.tracking.existence.weights import CONFIRMS, FEW_MISSES, GONE_LOGIT, LEAST_IN_VIEW, MENDS, SURE, ramp
+from edge_tracker.tracking.existence.weights import CONFIRMS, FEW_MISSES, GONE_LOGIT, MENDS, SURE, ramp
 
 __all__ = [
     "CONFIRMS",
     "FEW_MISSES",
     "GONE_LOGIT",
-    "LEAST_IN_VIEW",
     "MENDS",
     "SURE",
     "Cues",
@@ -38,6 +38,7 @@ __all__ = [
     "hear",
     "inherit",
     "is_confirmed",
+    "is_in_view",
     "is_undecided",
     "just_lost",
     "needs_weighing",

@@ -16,6 +16,7 @@ from edge_tracker.tracking.existence.weights import (
     HOPELESS_S,
     LEAST,
     LEAST_IN_VIEW,
+    LEAST_SHOWING,
     LEAST_TRAVEL,
     LONGEST_TRIAL_S,
     MENDS,
@@ -87,9 +88,14 @@ def is_undecided(layer: Layer) -> bool:
     return belief.log_odds > 0 or (belief.log_odds == 0 and belief.silhouette > HOPEFUL_SILHOUETTE)
 
 
+def is_in_view(layer: Layer) -> bool:
+    """Someone who crouches at the picture's edge fits the head of a giant, who is mostly outside it."""
+    return layer.fit.in_view >= LEAST_IN_VIEW or layer.fit.in_view * layer.body.height > LEAST_SHOWING
+
+
 def has_ended(layer: Layer) -> bool:
     belief = layer.belief
-    if layer.fit.in_view < LEAST_IN_VIEW:
+    if not is_in_view(layer):
         return True
     if layer.id:
         return belief.log_odds <= LEAST

@@ -49,6 +49,8 @@ GONE_LOGIT = -1.5
 """Clothes can have the edges of a ghost, so the network must agree that a track is one."""
 
 LEAST_SUPPORT, LEAST_IN_VIEW = 0.22, 0.15
+LEAST_SHOWING = 16
+"""Pixels of its height."""
 HALF_IN, ENTERED, ENTERING_S = 0.45, 0.95, 0.6
 WALKING_PACE, EXPLAINS = 0.25, 1.0
 SPECK, SPECK_AMID_CLUTTER = (1.9, 0.0), (2.4, 0.6)
