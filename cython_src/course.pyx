@@ -6,6 +6,7 @@ cdef double VELOCITY_MEMORY_S = 0.45, SPIN_MEMORY_S = 0.5
 # The rates, per second, at which a warp relaxes to what is usual. Height's is divided by the variance of the usual.
 cdef double HEIGHT_PULL = 0.02, STRETCH_PULL = 4, LEAN_PULL = 0.5, SHEAR_PULL = 3, STEERING = 2
 cdef double BUILD_MEMORY = 0.7  # body heights of travel over which a posture that the network saw gives way
+cdef double MOSTLY_OUTSIDE = 0.4
 cdef double ON_COURSE = 0.04  # body heights from the prediction
 
 
@@ -27,7 +28,8 @@ def predict(layer, bint rigid, perspective, double dt):
     else:
         body.angle = lean + (body.angle - lean) * exp(-LEAN_PULL * dt)
     expected, spread = perspective.at(body.x, body.y + body.height / 2)
-    if spread < 0.5:
+    # Far below the picture the plane gives giants, whose feet are further below still.
+    if spread < 0.5 and <double>layer.fit.in_view > MOSTLY_OUTSIDE:
         body.height *= exp(min(max(<double>perspective.growth * vy / body.height, -1), 1) * dt)
         error = log(expected * <double>motion.stature / body.height)
         body.height *= exp(error * min(0.5, dt * HEIGHT_PULL / (spread * spread + error * error / 4)))
