@@ -10,7 +10,7 @@ from edge_tracker.frame import Frame
 from edge_tracker.tracking.background.stirring import Stirring
 from edge_tracker.tracking.boxes import Bounds, area, grown, hull, length, nesting
 from edge_tracker.tracking.detection.network import Detection
-from edge_tracker.tracking.detection.questions import CLOSE_LENGTH, LENGTH, LENGTHS, Question, question_about
+from edge_tracker.tracking.detection.questions import CLOSE_LENGTH, LENGTH, LENGTHS, MOST_ZOOM, Question, question_about
 from edge_tracker.tracking.detection.spots import Spots
 from edge_tracker.tracking.detection.window import Window
 from edge_tracker.tracking.layers.fitting import Fitter
@@ -28,6 +28,8 @@ MOST_PIXELS, WORTH_SHARING = 224 * 160, 7000
 SPOT_LENGTH = 58
 NEW_FOR_S = 0.35
 """After a start, which leaves time for a closer look or two."""
+FIRST_ZOOM, FIRST_LOOKS_S = 2.8, 2.0
+"""So enlarged, a bag can pass for a person. That is worth it at a start, to part a far group."""
 MOVER_S, LEAST_MOVER = 0.18, 26
 SPOT_SIZES = 0.5, 0.22, 0.8, 0.3
 """Whoever stirs at a spot may be of any size, so these shares of the picture's height are tried in turn."""
@@ -119,7 +121,8 @@ class Attention:
         stirring = [one for one in half_seen if self.stirred(one.box, 2)]
         if stirring and not self._closer_look and self._saved_for_spots > -MOST_SAVED_FOR_SPOTS / 4:
             best = max(stirring, key=lambda one: one.person + 6 * self.liveliness(one.box))
-            self._closer_look = Question.about(best.box, CLOSE_LENGTH, 2, 1)
+            zoom = FIRST_ZOOM if self._seconds - self._started_at < FIRST_LOOKS_S else MOST_ZOOM
+            self._closer_look = Question.about(best.box, CLOSE_LENGTH, 2, 1, zoom)
 
     def _about_a_mover(self, movers: list[Bounds], layers: list[Layer]) -> Question | None:
         """A large blob on which no silhouette fits may be someone who crouches, or is seen from above."""

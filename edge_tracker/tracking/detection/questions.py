@@ -11,7 +11,7 @@ from edge_tracker.tracking.layers.traits import Traits
 
 LENGTH, LENGTH_IN_A_CROWD, CLOSE_LENGTH = 72.0, 80.0, 112.0
 """Of a person in the network's input. It is surer of a large figure, and costs more."""
-LENGTHS, MOST_ZOOM, MARGIN = (44.0, 140.0), 2.8, 0.22
+LENGTHS, MOST_ZOOM, MARGIN = (44.0, 140.0), 2.0, 0.22
 OTHER_VIEWS = 1.0, 1.45, 0.75
 """The scales at which it tries again after a miss."""
 NEW_S, DOUBTFUL_S, FROM_ABOVE_S, CHANGING_S, FIDGETING_S, CLEAR_S = 0.18, 0.3, 0.35, 0.4, 1.5, 10.0
@@ -30,10 +30,10 @@ class Question(NamedTuple):
     length: float
 
     @classmethod
-    def about(cls, box: Bounds, shown: float, overdue: float, worth: float) -> Question:
+    def about(cls, box: Bounds, shown: float, overdue: float, worth: float, most_zoom: float = MOST_ZOOM) -> Question:
         """When there are too many questions, those that are worth more come first."""
         size, urgency = length(box), overdue if overdue < 1 else 1 + worth * min(overdue, 4)
-        return cls(urgency, grown(box, MARGIN * size), min(min(shown, LENGTHS[1]) / size, MOST_ZOOM), size)
+        return cls(urgency, grown(box, MARGIN * size), min(min(shown, LENGTHS[1]) / size, most_zoom), size)
 
 
 def question_about(
