@@ -91,7 +91,7 @@ class Puppet:
             self._tracks, self.view, size = item
             return Frame(PLANE, PLANE, PLANE, next(self._times) + self.gap, size)
 
-    def update(self, frame):
+    def update(self, frame, seconds=None):
         return self._tracks
 
     def relearn(self):
