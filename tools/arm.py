@@ -1,7 +1,7 @@
 """Checks the kernels for ARM on an x86-64 Debian or Ubuntu machine: make test-arm
 
 Each marked loop must vectorise on x86-64 and AArch64, and most must on 32-bit ARM. Under qemu, the AArch64 build must
-pass the kernel tests and give the same events as this machine. Downloads stay in build/arm/.
+pass the kernel tests and give the same counts as this machine. Downloads stay in build/arm/.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from tools import main_job
 from tools.vector_report import marked_loops, vectorised_loops
@@ -106,6 +107,12 @@ def emulated_python(package: Path) -> list[str | Path]:
     return ["qemu-aarch64", "-cpu", "cortex-a53", "-L", root, "-E", path, root / f"usr/bin/python{PYTHON}", "-P", "-s"]
 
 
+def counts(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Without their times and order: the network rounds differently on ARM, which moves a box by a little."""
+    kinds = sorted((event["type"], event.get("line", ""), event.get("direction", "")) for event in events)
+    return [{"type": kind, "line": line, "direction": direction} for kind, line, direction in kinds]
+
+
 def main() -> None:
     subprocess.run([CHECKOUT / "tools" / "need-packages", *SYSTEM_PACKAGES], check=True)
     with tempfile.TemporaryDirectory() as name:
@@ -121,7 +128,7 @@ def main() -> None:
         main_job.prepare(scratch)
         track = ["-m", "edge_tracker", *main_job.TRACK]
         expected = main_job.events(["env", f"PYTHONPATH={scratch / 'amd64'}", sys.executable, *track], scratch)
-        main_job.require_equal(expected, main_job.events([*python, *track], scratch), "arm64")
+        main_job.require_equal(counts(expected), counts(main_job.events([*python, *track], scratch)), "arm64")
 
 
 if __name__ == "__main__":
